@@ -7,6 +7,7 @@
 #include "gradebook/publish.hpp"
 #include "grading/marker.hpp"
 #include "grading/slurm.hpp"
+#include "intake/sections.hpp"
 #include "remote/remote_station.hpp"
 #include "station/local_station.hpp"
 #include "support/errors.hpp"
@@ -94,8 +95,8 @@ int grade_command(desk& at) {
           : load_corrections(at.lessons, corrections_file);
   const std::vector<handed_file> files = read_download(asked.download, at.asked.out);
   const enrolment members =
-      enrol(files, asked.one_student ? as_one_student(files) : sort_by_student(files), at.lessons,
-            set, listed ? &*listed : nullptr, corrections);
+      enrol(files, asked.one_student ? as_one_student(files) : sort_whole_class(files, corrections),
+            at.lessons, set, listed ? &*listed : nullptr, corrections);
   if (members.questions.empty() && std::ranges::none_of(members.students, &student::handed_in)) {
     throw input_error(fmt::format(
         "{} holds no submission. Give the download from Canvas, Moodle, Blackboard or Gradescope, "

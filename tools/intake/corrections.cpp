@@ -11,7 +11,7 @@ namespace ferry {
 namespace {
 
 correction read_correction(const course& lessons, const yaml_map& item) {
-  item.allow({"student", "lesson", "file", "is", "ignore", "score", "reason"});
+  item.allow({"student", "lesson", "file", "is", "ignore", "score", "reason", "section"});
   correction made{.place = item.place()};
   const auto only = [&](correction::type kind, const char* key, const std::set<std::string>& with) {
     made.kind = kind;
@@ -21,6 +21,11 @@ correction read_correction(const course& lessons, const yaml_map& item) {
                                "\"; make it a correction of its own");
     }
   };
+  if (item.has("section")) {
+    only(correction::type::section, "section", {});
+    made.student = item.text("section");
+    return made;
+  }
   if (item.has("ignore")) {
     only(correction::type::ignore, "ignore", {item.has("file") ? "file" : "student"});
     if (!item.flag("ignore"))

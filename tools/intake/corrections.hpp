@@ -13,7 +13,8 @@ struct correction {
     answer,    // `file` is the student's answer to the lesson; "none" if they have none
     identity,  // the student `is` another of the download, or one of the roster
     ignore,    // the student, or the file
-    score      // for the lesson, or in all
+    score,     // for the lesson, or in all
+    section    // what was taken for `student` is a folder of students
   };
 
   type kind = type::answer;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "intake/answers.hpp"
+#include "intake/sections.hpp"
 #include "support/text.hpp"
 
 namespace ferry {
@@ -108,8 +109,7 @@ class enroller {
         made_.students.emplace_back(student{handed.id, handed.name, handed.email, true});
     added.late = handed.marked_late || (set_.due && handed.time && *handed.time > *set_.due);
     for (const found_answer& found : finder_.answers_of(handed, spoken_for_)) {
-      choices_[{handed.id, added.answers.size()}] = found.choices;
-      added.answers.push_back({.file = found.file, .doubt = found.doubt});
+      added.answers.push_back({.file = found.file, .doubt = found.doubt, .choices = found.choices});
     }
   }
 
@@ -241,7 +241,7 @@ class enroller {
           continue;
         question asked{fmt::format("{}, lesson {}: {}.", called(each), of.number, answer.doubt),
                        {}};
-        std::vector<std::string> files = choices_[{each.id, at}];
+        std::vector<std::string> files = answer.choices;
         files.resize(std::min<std::size_t>(files.size(), 8));
         files.emplace_back("none");
         for (const std::string& file : files) {
@@ -251,6 +251,11 @@ class enroller {
         asked.replies.push_back(
             fmt::format("{{student: {}, lesson: {}, score: POINTS, reason: \"WHY\"}}",
                         yaml_quoted(each.id), of.number));
+        if (made_.kind == layout::plain && handed_.contains(each.id) &&
+            may_be_a_section(handed_.at(each.id), answer.choices)) {
+          asked.replies.push_back(fmt::format(
+              "{{section: {}}}  # if each folder in it is a student", yaml_quoted(each.id)));
+        }
         made_.questions.push_back(asked);
       }
     }
@@ -270,7 +275,6 @@ class enroller {
   std::set<std::string> ignored_;
   std::map<std::string, std::size_t> identified_;  // rows of the roster
   std::map<std::string, std::size_t> places_;      // in made_.students
-  std::map<std::pair<std::string, std::size_t>, std::vector<std::string>> choices_;
   bool unplaced_ = false;
 };
 

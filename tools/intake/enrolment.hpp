@@ -20,7 +20,8 @@ struct overridden {
 struct handed_answer {
   const handed_file* file = nullptr;
   bool is_starter = false;
-  std::string doubt{};  // with neither this nor a file, nothing was handed in
+  std::string doubt{};                 // with neither this nor a file, nothing was handed in
+  std::vector<std::string> choices{};  // the files that the doubt is between
   std::optional<overridden> by_teacher{};
 };
 

@@ -20,7 +20,7 @@ struct level {
   std::string folder;  // "" or ends in a slash
   std::map<std::string, std::vector<const handed_file*>> entries;
 
-  level(const std::vector<handed_file>& files, std::string at) : folder(std::move(at)) {
+  level(std::span<const handed_file> files, std::string at) : folder(std::move(at)) {
     for (const handed_file& file : files) {
       if (!file.path.starts_with(folder)) continue;
       const std::size_t end = file.path.find('/', folder.size());
@@ -66,6 +66,9 @@ class sorter {
         by_id_.try_emplace(whose.id, submission{whose.id, whose.name, whose.email}).first->second;
     to.marked_late |= whose.late;
     to.time = std::max(to.time, whose.time);
+    if (std::ranges::none_of(
+            to.files, [&](const student_file& each) { return each.attempt > whose.attempt; }))
+      to.folder = at.folder + entry + "/";
     for (const handed_file* file : at.entries.at(entry)) {
       given_.insert(file);
       if (file->kind != handed_file::type::folder && !whose.is_receipt)
@@ -76,7 +79,7 @@ class sorter {
 
   void pass_over(const handed_file* file) { given_.insert(file); }
 
-  sorted_download finish(const std::vector<handed_file>& files) {
+  sorted_download finish(std::span<const handed_file> files) {
     for (auto& [id, each] : by_id_) sorted_.submissions.push_back(std::move(each));
     for (const handed_file& file : files) {
       if (!given_.contains(&file) && may_be_work(file)) sorted_.strays.push_back(&file);
@@ -176,10 +179,10 @@ bool looks_like_a_class(const level& at) {
 
 }  // namespace
 
-sorted_download sort_by_student(const std::vector<handed_file>& files) {
+sorted_download sort_by_student(std::span<const handed_file> files, const std::string& folder) {
   // A download may lie inside folders that hold nothing else.
   std::optional<level> plain;
-  for (level at(files, "");; at = level(files, at.folder + at.containers().front() + "/")) {
+  for (level at(files, folder);; at = level(files, at.folder + at.containers().front() + "/")) {
     if (std::optional<sorter> known = from_a_system(at)) return known->finish(files);
     if (!plain || looks_like_a_class(at)) plain = at;
     if (at.containers().size() != 1) break;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,7 @@ struct submission {
   bool marked_late = false;
   std::optional<std::int64_t> time{};  // of its latest attempt, where the download says
   std::vector<student_file> files{};
+  std::string folder{};  // in a plain download, that of its latest attempt; ends in a slash
 };
 
 // It points into the files that it was made from.
@@ -35,8 +37,9 @@ struct sorted_download {
   std::vector<const handed_file*> strays;  // that are nobody's
 };
 
+// `files` all lie in `folder`, which is "" or ends in a slash.
 // @throws input_error if Gradescope's list of submitters is damaged.
-sorted_download sort_by_student(const std::vector<handed_file>& files);
+sorted_download sort_by_student(std::span<const handed_file> files, const std::string& folder = "");
 // All of `files` as the work of one student.
 sorted_download as_one_student(const std::vector<handed_file>& files);
 
