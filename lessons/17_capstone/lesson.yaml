@@ -41,5 +41,5 @@ checks:
     credit_from: 14
     points: 4
     needs: [separate-memory, two-copy-engines]
-    advice: Run `ferry explain --lesson 17`. If it finds nothing, overlap the copies with the kernels. A stream for each engine comes closest.
+    advice: Run `ferry explain --lesson 17`. If it finds nothing, overlap the copies with the kernels, and leave no gap between kernels. A stream for each engine comes closest.
     reason: The kernels take three times as long as the uploads, so the first upload and the last download add under a tenth. With every other fault mended, a program in series takes about 1.8 times the floor. Credit starts a little under the starter's own ratio.

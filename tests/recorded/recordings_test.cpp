@@ -182,8 +182,7 @@ TEST(lessons, are_complete) {
           answers, [&](const shipped_answer& each) { return each.label.starts_with(kind); });
     };
     EXPECT_EQ(of.hints.size(), 3U) << of.name;
-    // The capstone's second technique lies too near its bound to be held to a verdict.
-    EXPECT_GE(count("right/"), of.name == "17_capstone" ? 0 : 1) << of.name;
+    EXPECT_GE(count("right/"), 1) << of.name;
     EXPECT_GE(count("wrong/"), 3) << of.name;
     const std::string explanation =
         read_file(own_course().root() / "solutions" / of.name / "README.md");
