@@ -1,9 +1,10 @@
 """What release 0.1.0 stored and offered, held against today's command. FERRY_PROGRAM names it.
 
 stored/ holds files that the release wrote on an H100, and interface.json lists its flags, JSON keys
-and headers. predictions.json has the choices of its questions, in the order that it stored them
-by. answers/ holds those of its solutions that have since been rewritten, which tests/reliability
-runs on a GPU. None is ever edited. These tests know nothing of tools/.
+and headers. standard_headers.txt lists what those included. predictions.json has the choices of its
+questions, in the order that it stored them by. answers/ holds those of its solutions that have
+since been rewritten, which tests/reliability runs on a GPU. None is ever edited. These tests know
+nothing of tools/.
 """
 
 import json
@@ -31,6 +32,10 @@ def key_paths(value, path=""):
         return set()
     keys = {f"{path}/{key}": inner for key, inner in value.items()}
     return set(keys).union(*(key_paths(inner, key) for key, inner in keys.items()))
+
+
+def nvcc_words():
+    return [os.environ["FERRY_NVCC"], "-std=c++20", f"-I{ROOT}/common/include"]
 
 
 def stored_json(name):
@@ -213,10 +218,21 @@ class Compiling(WithStoredFiles):
             [result] = json.loads(self.ferry(*words, status=3, nvcc=True))["results"]
             self.assertEqual(result["checks"][0]["message"], "it compiles", answer)
 
+    def compile(self, source):
+        return subprocess.run([*nvcc_words(), "-c", source, "-o", self.home / "object"]).returncode
+
+    def test_a_program_that_takes_the_addresses_of_functions_compiles(self):
+        self.assertEqual(self.compile(HERE / "takes_addresses.cpp"), 0)
+
+    def test_the_standard_headers_that_came_with_the_library_still_do(self):
+        released = (HERE / "standard_headers.txt").read_text().split()
+        words = [*nvcc_words(), "-M", HERE / "uses_the_library.cu"]
+        included = subprocess.run(words, capture_output=True, text=True, check=True).stdout
+        self.assertLessEqual(set(released), {Path(each).name for each in included.split()})
+
     def test_a_program_that_uses_the_whole_library_compiles(self):
         source = HERE / "uses_the_library.cu"
-        nvcc = [os.environ["FERRY_NVCC"], "-std=c++20", f"-I{ROOT}/common/include"]
-        subprocess.run([*nvcc, "-c", source, "-o", self.home / "object"], check=True)
+        self.assertEqual(self.compile(source), 0)
         for header in INTERFACE["headers"]:
             self.assertIn(f"#include <ferry/{header}>", source.read_text())
 

@@ -52,30 +52,6 @@ TEST(deprecation, a_stream_that_is_left_out_is_warned_of) {
       done.record(ferry::stream::zero);
       copier.upload(host, device, own);
       copier.download(device, host, ferry::stream::zero);
-      const auto upload = &ferry::copier::upload<int>;
-      (copier.*upload)(host, device, own);
-    })");
-}
-
-TEST(deprecation, a_const_buffer_gives_writable_elements_only_with_a_warning) {
-  expect_warnings_where_marked(R"(#include <ferry/memory.hpp>
-    using std::is_same_v;
-    void write(ferry::device_buffer<int>& device, ferry::mapped_buffer<int>& host) {
-      *host.data() = host.span()[1] = 0;
-      cudaMemset(device.data(), 0, device.span().size_bytes());
-      cudaMemset(host.on_device().data(), 0, 1);
-    }
-    void read(const ferry::device_buffer<int>& device, const ferry::mapped_buffer<int>& host) {
-      static_assert(is_same_v<decltype(device.const_data()), const int*>);
-      static_assert(is_same_v<decltype(device.const_span()), ferry::device_span<const int>>);
-      static_assert(is_same_v<decltype(host.const_data()), const int*>);
-      static_assert(is_same_v<decltype(host.const_span()), std::span<const int>>);
-      static_assert(is_same_v<decltype(host.const_on_device()), ferry::device_span<const int>>);
-      *host.data() = 0;                           // warns
-      host.span()[1] = 0;                         // warns
-      cudaMemset(device.data(), 0, 1);            // warns
-      cudaMemset(device.span().data(), 0, 1);     // warns
-      cudaMemset(host.on_device().data(), 0, 1);  // warns
     })");
 }
 
@@ -86,6 +62,30 @@ TEST(deprecation, a_program_of_the_first_release_can_keep_warnings_as_errors) {
               "-Werror=all-warnings");
   EXPECT_TRUE(built.succeeded());
   EXPECT_EQ(built.output, "");
+}
+
+TEST(strict_const, a_const_buffer_gives_no_writable_elements) {
+  const base::process_result built = compile(R"(#include <ferry/copier.hpp>
+    #include <ferry/link.hpp>
+    using namespace ferry;
+    using std::is_same_v;
+    template <class B> concept has_data = requires(B& buffer) { buffer.data(); };
+    template <class B> concept has_span = requires(B& buffer) { buffer.span(); };
+    template <class B> concept has_on_device = requires(B& buffer) { buffer.on_device(); };
+    template <class B> constexpr bool is_strict =
+        has_data<B> && has_span<B> && !has_data<const B> && !has_span<const B>;
+    static_assert(is_strict<device_buffer<int>> && is_strict<pinned_buffer<int>>);
+    static_assert(is_strict<mapped_buffer<int>>);
+    static_assert(has_on_device<mapped_buffer<int>> && !has_on_device<const mapped_buffer<int>>);
+    void read(const device_buffer<int>& device, const mapped_buffer<int>& host) {
+      static_assert(is_same_v<decltype(device.const_data()), const int*>);
+      static_assert(is_same_v<decltype(device.const_span()), device_span<const int>>);
+      static_assert(is_same_v<decltype(host.const_data()), const int*>);
+      static_assert(is_same_v<decltype(host.const_span()), std::span<const int>>);
+      static_assert(is_same_v<decltype(host.const_on_device()), device_span<const int>>);
+    })",
+                                             "-DFERRY_STRICT_CONST");
+  EXPECT_TRUE(built.succeeded()) << built.output;
 }
 
 }  // namespace

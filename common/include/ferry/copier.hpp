@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>  // unused, but programs have had it from here since 0.1.0
 #include <cstddef>
 #include <ferry/copier_options.hpp>
 #include <ferry/detail/cpu_allowance.hpp>
 #include <ferry/detail/cuda_link.hpp>
-#include <ferry/detail/deprecated.hpp>
 #include <ferry/detail/long_uploads.hpp>
 #include <ferry/detail/pulled_uploads.hpp>
 #include <ferry/detail/staging.hpp>
@@ -24,16 +24,6 @@
 
 namespace ferry {
 namespace detail {
-
-// A default argument that warns when it is used. An overload without the stream would break
-// programs that take the address of upload() or download(), as for std::async.
-template <class T>
-struct left_out_stream {
-  FERRY_DEPRECATED("name the stream whose work comes first, or ferry::stream::zero")
-  operator stream_view() const noexcept {
-    return stream::zero;
-  }  // NOLINT(google-explicit-constructor)
-};
 
 // What one direction has to itself.
 struct copier_lane {

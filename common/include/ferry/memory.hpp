@@ -5,7 +5,8 @@
 /// and kernels that use it, and releasing one may wait for all work on the device.
 ///
 /// A buffer owns its elements, as a `std::vector` does, so a `const` buffer is for reading only.
-/// Read it through the functions whose names start with `const_`.
+/// Read it through the functions whose names start with `const_`. Define `FERRY_STRICT_CONST` to
+/// have the compiler refuse `data()`, `span()` and `on_device()` on a `const` buffer.
 #pragma once
 
 #include <cstddef>
@@ -45,7 +46,9 @@ class device_buffer {
   }
 
   /// The first element's address on the GPU.
-  [[nodiscard]] T* data() noexcept { return static_cast<T*>(memory_.get()); }
+  [[nodiscard]] T* data() FERRY_CONST_UNLESS_STRICT noexcept {
+    return static_cast<T*>(memory_.get());
+  }
   /// The same address, for reading only.
   [[nodiscard]] const T* const_data() const noexcept { return static_cast<T*>(memory_.get()); }
   /// The number of elements.
@@ -53,18 +56,11 @@ class device_buffer {
   /// The number of bytes.
   [[nodiscard]] std::size_t size_bytes() const noexcept { return size() * sizeof(T); }
   /// A view of all the elements.
-  [[nodiscard]] device_span<T> span() noexcept { return {data(), size()}; }
+  [[nodiscard]] device_span<T> span() FERRY_CONST_UNLESS_STRICT noexcept {
+    return {data(), size()};
+  }
   /// The same view, for reading only.
   [[nodiscard]] device_span<const T> const_span() const noexcept { return {const_data(), size()}; }
-
-  /// @deprecated Lets the elements of a `const` buffer be changed.
-  FERRY_DEPRECATED("use const_data() to read, or a buffer that is not const to write")
-  [[nodiscard]] T* data() const noexcept { return static_cast<T*>(memory_.get()); }
-  /// @deprecated Lets the elements of a `const` buffer be changed.
-  FERRY_DEPRECATED("use const_span() to read, or a buffer that is not const to write")
-  [[nodiscard]] device_span<T> span() const noexcept {
-    return {static_cast<T*>(memory_.get()), size()};
-  }
 
  private:
   using owner = detail::owner<void*, cudaFree>;
@@ -87,7 +83,9 @@ class pinned_buffer {
   }
 
   /// The first element's address on the host.
-  [[nodiscard]] T* data() noexcept { return static_cast<T*>(memory_.get()); }
+  [[nodiscard]] T* data() FERRY_CONST_UNLESS_STRICT noexcept {
+    return static_cast<T*>(memory_.get());
+  }
   /// The same address, for reading only.
   [[nodiscard]] const T* const_data() const noexcept { return static_cast<T*>(memory_.get()); }
   /// The number of elements.
@@ -95,18 +93,9 @@ class pinned_buffer {
   /// The number of bytes.
   [[nodiscard]] std::size_t size_bytes() const noexcept { return size() * sizeof(T); }
   /// A view of all the elements, for the host.
-  [[nodiscard]] std::span<T> span() noexcept { return {data(), size()}; }
+  [[nodiscard]] std::span<T> span() FERRY_CONST_UNLESS_STRICT noexcept { return {data(), size()}; }
   /// The same view, for reading only.
   [[nodiscard]] std::span<const T> const_span() const noexcept { return {const_data(), size()}; }
-
-  /// @deprecated Lets the elements of a `const` buffer be changed.
-  FERRY_DEPRECATED("use const_data() to read, or a buffer that is not const to write")
-  [[nodiscard]] T* data() const noexcept { return static_cast<T*>(memory_.get()); }
-  /// @deprecated Lets the elements of a `const` buffer be changed.
-  FERRY_DEPRECATED("use const_span() to read, or a buffer that is not const to write")
-  [[nodiscard]] std::span<T> span() const noexcept {
-    return {static_cast<T*>(memory_.get()), size()};
-  }
 
  private:
   using owner = detail::owner<void*, cudaFreeHost>;
@@ -124,16 +113,12 @@ class mapped_buffer : public pinned_buffer<T> {
   explicit mapped_buffer(std::size_t count) : pinned_buffer<T>(count, cudaHostAllocMapped) {}
 
   /// The same elements, as kernels address them.
-  [[nodiscard]] device_span<T> on_device() { return detail::device_view(this->span()); }
+  [[nodiscard]] device_span<T> on_device() FERRY_CONST_UNLESS_STRICT {
+    return detail::device_view(this->span());
+  }
   /// The same view, for reading only.
   [[nodiscard]] device_span<const T> const_on_device() const {
     return detail::device_view(this->const_span());
-  }
-
-  /// @deprecated Lets the elements of a `const` buffer be changed.
-  FERRY_DEPRECATED("use const_on_device() to read, or a buffer that is not const to write")
-  [[nodiscard]] device_span<T> on_device() const {
-    return {const_cast<T*>(const_on_device().data()), this->size()};
   }
 };
 

@@ -26,6 +26,19 @@ class stream_view {
   cudaStream_t handle_ = nullptr;
 };
 
+namespace detail {
+
+// A default argument, stream 0, that warns when it is used. An overload without the stream would
+// break programs that take the function's address, as for std::async. A template passes its own
+// parameter as `Caller`, so that the warning waits for the call.
+template <class Caller = void>
+struct left_out_stream {
+  FERRY_DEPRECATED("name the stream that the work is in, or ferry::stream::zero")
+  operator stream_view() const noexcept { return {}; }
+};
+
+}  // namespace detail
+
 /// A queue of GPU work on the current device. Destroying it does not wait for that work.
 class stream {
  public:
@@ -64,11 +77,14 @@ class event {
 
   /// The handle, for runtime calls.
   [[nodiscard]] cudaEvent_t get() const noexcept { return handle_.get(); }
-  /// Marks the end of the work now in `where`. Does not block.
-  void record(stream_view where) const { FERRY_CHECK(cudaEventRecord(get(), where.get())); }
-  /// @deprecated Marks stream 0, which does not wait for the work in a ferry::stream.
-  FERRY_DEPRECATED("name the stream to mark, or ferry::stream::zero")
-  void record() const { record(stream::zero); }
+#pragma GCC diagnostic push  // the warning is for the caller
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+  /// Marks the end of the work now in `where`. Does not block. Leaving `where` out is deprecated,
+  /// and means stream 0, which does not wait for the work in a ferry::stream.
+  void record(stream_view where = detail::left_out_stream<>{}) const {
+    FERRY_CHECK(cudaEventRecord(get(), where.get()));
+  }
+#pragma GCC diagnostic pop
   /// Makes later work in `waiting` wait for the marked place. Does not block the host.
   void hold(stream_view waiting) const {
     FERRY_CHECK(cudaStreamWaitEvent(waiting.get(), get(), 0));

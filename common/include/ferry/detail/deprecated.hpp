@@ -6,3 +6,11 @@
 #else
 #define FERRY_DEPRECATED(advice) [[deprecated(advice)]]
 #endif
+
+// Follows a function that gives a buffer's writable elements. Older programs call it on a const
+// buffer, and take its address, which an overload that warns would make ambiguous.
+#ifdef FERRY_STRICT_CONST
+#define FERRY_CONST_UNLESS_STRICT
+#else
+#define FERRY_CONST_UNLESS_STRICT const
+#endif
