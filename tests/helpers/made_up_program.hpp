@@ -56,6 +56,14 @@ class made_up_program {
     wait();
   }
 
+  // As CuPy does it: the copy is to pageable memory, so it waits, and the wait after it need not.
+  void read_value_in_the_copy() {
+    call_until("cudaMemcpyAsync", std::max(host_, gpu_) + quick_call);
+    lines_ +=
+        fmt::format("download\t{}000\t{}000\t{}\t7\t4\tpageable\n", host_ - 4, host_ - 2, calls_);
+    wait();
+  }
+
   // `memory` is "device" or "pinned".
   void allocate_and_free(const std::string& memory, std::int64_t length) {
     const bool pinned = memory == "pinned";

@@ -159,6 +159,43 @@ TEST(loop_findings, a_masks_count_is_a_wait_and_is_found_at_its_line) {
   EXPECT_EQ(report.findings.at(0).sites.at(0).line, 9);
 }
 
+// Recorded, the host comes late to the wait, which then looks cheaper than it is.
+TEST(loop_findings, a_wait_saves_as_much_whichever_call_blocks) {
+  const auto saving_with = [](void (made_up_program::*read)()) {
+    const explain::explanation report = loop_of(100, [=](made_up_program& program, int step) {
+      program.launch("multiply()", 300);
+      for (int index = 0; index < 20; ++index) {
+        if (index == 7) (program.*read)();
+        program.compute(30);
+        program.launch(fmt::format("part_{}()", index), 1);
+      }
+      for (int stretch = 0; step == 49 && stretch < 50; ++stretch) program.rest(5500, 220);
+    });
+    for (const explain::explained_finding& each : report.findings) {
+      if (each.id == "sync-in-loop") return each.saving_ms;
+    }
+    ADD_FAILURE() << "the wait is not found";
+    return 0.0;
+  };
+  const double in_the_wait_ms = saving_with(&made_up_program::read_value);
+  EXPECT_NEAR(saving_with(&made_up_program::read_value_in_the_copy), in_the_wait_ms,
+              0.1 * in_the_wait_ms);
+}
+
+TEST(loop_findings, an_allocators_own_time_is_saved_with_its_calls) {
+  const auto saving_after = [](std::int64_t bookkeeping) {
+    const explain::explanation report = training_with([=](made_up_program& program, int) {
+      for (int block = 0; block < 50; ++block) {
+        program.compute(bookkeeping);
+        program.allocate_and_free("device", 100);
+      }
+    });
+    EXPECT_THAT(ids_in(report), ElementsAre("allocation-in-loop"));
+    return report.findings.at(0).saving_ms;
+  };
+  EXPECT_NEAR(saving_after(25) - saving_after(0), 40 * 50 * 0.025, 5);
+}
+
 TEST(loop_findings, a_wait_that_costs_nothing_is_not_mentioned) {
   const explain::explanation report =
       training_with([](auto& program, int) { program.read_value(); });

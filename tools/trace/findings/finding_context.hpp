@@ -33,6 +33,9 @@ class finding_context {
   [[nodiscard]] std::span<const operation* const> queued_by(const api_call& call) const;
   [[nodiscard]] bool launches(const api_call& call) const;
 
+  // The call, and the time just before it that a framework may have spent on getting there.
+  [[nodiscard]] interval with_dispatch(const api_call& call) const;
+
   // JAX waits for an array outside CUDA: once the kernels are done, a thread of its own downloads
   // it.
   [[nodiscard]] bool downloads_for_another_thread(const api_call& call) const;

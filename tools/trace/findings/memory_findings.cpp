@@ -59,13 +59,18 @@ finding from_churn(const finding_context& context, const churn& reallocations, c
   }
   finding.cure = cure;
   // Freeing waits for the GPU, whose work would have taken that time anyway.
-  const std::vector<interval> repeats = times_of(reallocations.repeats);
+  std::vector<interval> repeats;
+  repeats.reserve(reallocations.repeats.size());
+  for (const api_call* call : reallocations.repeats)
+    repeats.push_back(context.with_dispatch(*call));
+  repeats = merged(std::move(repeats));
   const std::int64_t idle_ns = length_outside(repeats, context.working);
   // But without that wait, the host would get ahead with the next step's launches.
   const std::int64_t ahead_ns =
       std::min(total_length(repeats) - idle_ns,
                context.split[time_use::launching] + context.split[time_use::computing]);
   finding.saving_ms = base::in_ms(idle_ns + ahead_ns);
+  if (context.steady != nullptr) finding.cost_ms = std::max(finding.cost_ms, finding.saving_ms);
   finding.calls = reallocations.repeats;
   return finding;
 }

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <unordered_set>
-#include <utility>
 
 #include "base/quantities.hpp"
 #include "base/text.hpp"
@@ -18,6 +17,7 @@ struct host_wait {
   std::size_t launches_before = 0;
   std::size_t uploads = 0;
   std::int64_t blocked_ns = 0;
+  std::int64_t beside_kernels_ns = 0;  // in the copy or in the wait, whichever blocks
   bool blocks = false;
   bool reads_back = false;
   bool is_outside_cuda = false;  // another thread reads the value for it
@@ -35,12 +35,9 @@ waits_and_launches waits_in(const finding_context& context) {
     if (change->kind == "reserve") emptying_a_pool.insert(change->call);
   }
   constexpr std::size_t many_uploads = 8;  // PyTorch waits after each, but they are the cause
-  constexpr std::int64_t longest_dispatch_ns = 30'000;
   waits_and_launches found;
   host_wait wait;
-  std::int64_t last_end = 0;
   for (const api_call* call : context.selection.calls()) {
-    const std::int64_t since_last_ns = call->start - std::exchange(last_end, call->end);
     if (context.launches(*call)) {
       wait.launches_before = found.launches.size();
       if (wait.blocks && !wait.is_needed && wait.uploads < many_uploads)
@@ -54,9 +51,8 @@ waits_and_launches waits_in(const finding_context& context) {
     if (!work.empty() && work.front()->kind == operation::type::upload) ++wait.uploads;
     if (!downloads && !synchronizes(*call)) continue;
     wait.calls.push_back(call);
-    // A framework's way to the call goes with it.
-    wait.blocked_ns +=
-        call->length() + std::clamp<std::int64_t>(since_last_ns, 0, longest_dispatch_ns);
+    wait.blocked_ns += context.with_dispatch(*call).length();
+    wait.beside_kernels_ns += total_length(overlap_of({*call}, context.computing));
     wait.reads_back = wait.reads_back || downloads;
     if (context.is_read_for_another_thread(*call) && !found.launches.empty()) {
       wait.is_outside_cuda = true;
@@ -124,8 +120,7 @@ std::optional<finding> waits_within_steps(const finding_context& context) {
     const std::size_t launched =
         wait.launches_before - (index == 0 ? 0 : waits[index - 1].launches_before);
     const std::int64_t sooner_ns =
-        std::min(tracing_ns * static_cast<std::int64_t>(launched),
-                 total_length(overlap_of({*wait.calls.back()}, context.computing)));
+        std::min(tracing_ns * static_cast<std::int64_t>(launched), wait.beside_kernels_ns);
     ahead_ns = std::min(ahead_ns, step_ns) + std::max(wait.blocked_ns + sooner_ns, selection_ns);
     const std::int64_t gain_ns = std::clamp<std::int64_t>(idle_ns, 0, ahead_ns);
     ahead_ns -= gain_ns;
