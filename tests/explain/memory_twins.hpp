@@ -34,7 +34,7 @@ inline void default_pool(bool mended) {
   for (int request = 0; request < 30; ++request) {
     int* scratch = nullptr;
     FERRY_CHECK(cudaMallocAsync(&scratch, 48'000'000, stream.get()));
-    stay_busy<<<1, 32, 0, stream.get()>>>(500'000);
+    stay_busy<<<1, 32, 0, stream.get()>>>(1'500'000);  // so long that the wait costs little
     FERRY_CHECK(cudaFreeAsync(scratch, stream.get()));
     stream.synchronize();
   }

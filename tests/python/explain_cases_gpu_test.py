@@ -1,6 +1,7 @@
 """Runs tests/explain/cases under `ferry explain`, on a GPU. FERRY_RECORD=1 saves the runs.
 
-Importing a framework takes longer than a case's run. So all start together, import, and take turns.
+Importing a framework takes longer than a case's run. So a batch of runs start together and import,
+and then take turns. None imports during another's turn, as that would slow its loop by a third.
 """
 
 import os
@@ -22,8 +23,9 @@ IMPORTS = {"torch": "torch, torch._dynamo", "jax": "jax.numpy", "cupy": "cupy"}
 TAKE_TURN = """
 import atexit, fcntl, os
 if modules := os.environ.pop("CASE_IMPORTS", ""):
-    exec("import " + modules)
     lock, owner = open(os.environ["CASE_LOCK"], "w"), os.getpid()
+    fcntl.flock(lock, fcntl.LOCK_SH)
+    exec("import " + modules)
     fcntl.flock(lock, fcntl.LOCK_EX)
     atexit.register(lambda: os.getpid() == owner and fcntl.flock(lock, fcntl.LOCK_UN))
 """
@@ -88,13 +90,13 @@ def main(scratch):
     require_gpu_and_frameworks()
     (scratch / "bin").mkdir()
     (scratch / "sitecustomize.py").write_text(TAKE_TURN)
-    runs = [(case, mode) for case in cases() for mode in case.modes]
+    compiled_last = sorted(cases(), key=lambda case: case.file.suffix == ".cu")
+    runs = [(case, mode) for case in compiled_last for mode in case.modes]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(lambda case: prepare(case, scratch), cases()))
-    with ThreadPoolExecutor(max(1, os.cpu_count() // 2)) as pool:
-        list(pool.map(lambda each: run(*each, scratch), runs))
-    if os.environ.get("FERRY_RECORD"):
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for first in range(0, len(runs), os.cpu_count()):
+            list(pool.map(lambda each: run(*each, scratch), runs[first : first + os.cpu_count()]))
+        if os.environ.get("FERRY_RECORD"):
             list(pool.map(lambda case: save(case, scratch), cases()))
     return check_all(lambda case: scratch / case.file.stem) != cases()
 

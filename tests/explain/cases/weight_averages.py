@@ -1,4 +1,4 @@
-"""Moving averages of the weights, at four decay rates, are updated one tensor at a time."""
+"""Moving averages of the weights, at eight decay rates, are updated one tensor at a time."""
 
 import sys
 import time
@@ -10,8 +10,8 @@ from torch import nn
 if len(sys.argv) != 2 or sys.argv[1] not in ("bad", "good"):
     sys.exit(f"usage: {sys.argv[0]} bad|good")
 BAD = sys.argv[1] == "bad"
-WIDTH, DEPTH, BATCH, STEPS = 512, 24, 8192, 30
-DECAYS = (0.9, 0.99, 0.999, 0.9999)
+WIDTH, DEPTH, BATCH, STEPS = 512, 12, 16384, 30
+DECAYS = (0.9, 0.95, 0.99, 0.995, 0.999, 0.9995, 0.9999, 0.99995)
 
 
 class Block(nn.Module):
