@@ -50,9 +50,11 @@ class made_up_program {
 
   void wait() { call_until("cudaStreamSynchronize", std::max(host_, gpu_) + quick_call); }
 
-  void read_value() {
+  void read_value() { read_bytes(4); }
+
+  void read_bytes(std::int64_t bytes) {
     call("cudaMemcpyAsync", quick_call);
-    queue("download", 2, "4\tpinned");
+    queue("download", 2, fmt::format("{}\tpinned", bytes));
     wait();
   }
 

@@ -29,6 +29,10 @@ class Case:
         return ["good"] if self.must_show == "-" else ["bad", "good"]
 
     @property
+    def has_estimate(self):
+        return self.must_show not in ("-", "copy-waits-for-kernel")
+
+    @property
     def archive(self):
         return FOLDER / "runs" / f"{self.file.stem}.tar.xz"
 
@@ -39,6 +43,13 @@ def cases():
         rows = csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)
         found = [Case(FOLDER / row["file"], row["must_show"]) for row in rows]
     return [each for each in found if not sys.argv[1:] or each.file.stem in sys.argv[1:]]
+
+
+def loop_ms(folder, mode):
+    printed = (folder / f"{mode}.txt").read_text()
+    found = re.search(r"loop_ms=(\S+)", printed)
+    assert found, f"{folder.name} did not finish: {printed}"
+    return float(found[1])
 
 
 def advice_in(report):
@@ -59,7 +70,7 @@ def check_line(case, folder, finding):
 
 def check_runs(case, folder):
     """`folder` has the program, MODE.trace, and MODE.txt with its output. Returns the figures."""
-    reports, loop_ms = {}, {}
+    reports = {}
     for mode in case.modes:
         words = [
             os.environ["FERRY_PROGRAM"],
@@ -72,7 +83,6 @@ def check_runs(case, folder):
         printed = (folder / f"{mode}.txt").read_text()
         assert report["exit_status"] == 0, printed
         assert not report["partial"], report["partial_reasons"]
-        loop_ms[mode] = float(re.findall(r"loop_ms=(\S+)", printed)[0])
 
     if case.must_show == "-":
         loop = reports["good"]["loop"]
@@ -92,7 +102,7 @@ def check_runs(case, folder):
     advised = advice_in(reports["bad"])
     assert advised and advised[0]["id"] == case.must_show, [each["id"] for each in advised]
     check_line(case, folder, advised[0])
-    estimate, gain = advised[0]["saving_ms"], loop_ms["bad"] - loop_ms["good"]
+    estimate, gain = advised[0]["saving_ms"], loop_ms(folder, "bad") - loop_ms(folder, "good")
     figures = f"estimated {estimate:.0f} ms, gained {gain:.0f} ms"
     assert gain / 2 <= estimate <= 2 * gain, figures
     kept = [each["id"] for each in advice_in(reports["good"])]

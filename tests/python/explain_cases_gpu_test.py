@@ -1,7 +1,10 @@
 """Runs tests/explain/cases under `ferry explain`, on a GPU. FERRY_RECORD=1 saves the runs.
 
 Importing a framework takes longer than a case's run. So a batch of runs start together and import,
-and then take turns. None imports during another's turn, as that would slow its loop by a third.
+and then take turns. None imports during another's turn, which would disturb its timing.
+
+A shared host's speed also wanders by itself, by as much as half. That can swamp a gain that is
+small beside its loop. Such a case is run three times, and the pair with the median gain is judged.
 """
 
 import os
@@ -14,7 +17,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from explain_cases import ROOT, cases, check_all
+from explain_cases import ROOT, cases, check_all, loop_ms
 from needs import needs_tracing, skip_for_lack_of
 
 IMPORTS = {"torch": "torch, torch._dynamo", "jax": "jax.numpy", "cupy": "cupy"}
@@ -35,9 +38,7 @@ def frameworks_in(case):
     return re.findall(r"^(?:import|from) (torch|jax|cupy)\b", case.file.read_text(), re.MULTILINE)
 
 
-def prepare(case, scratch):
-    (scratch / case.file.stem).mkdir()
-    shutil.copy(case.file, scratch / case.file.stem)
+def compile_if_cuda(case, scratch):
     if case.file.suffix == ".cu":
         flags = [
             "-O2",
@@ -52,8 +53,7 @@ def prepare(case, scratch):
         subprocess.run([*words, "-o", scratch / "bin" / case.file.stem], cwd=ROOT, check=True)
 
 
-def run(case, mode, scratch):
-    folder = scratch / case.file.stem
+def run(case, mode, folder, scratch):
     words = [os.environ["FERRY_PROGRAM"], "explain", "--save", folder / f"{mode}.trace", "--"]
     settings = {"PATH": f"{scratch / 'bin'}:{os.environ['PATH']}"}
     if case.file.suffix == ".cu":
@@ -71,10 +71,31 @@ def run(case, mode, scratch):
     (folder / f"{mode}.txt").write_text("".join(printed) if "loop_ms" in ran.stderr else ran.stderr)
 
 
-def save(case, scratch):
+def run_round(chosen, number, scratch, pool):
+    """Returns each case's folder, with its program and its runs."""
+    folders = {case: scratch / f"{case.file.stem}.{number}" for case in chosen}
+    runs = []
+    for case in sorted(chosen, key=lambda case: case.file.suffix == ".cu"):  # these import nothing
+        folders[case].mkdir()
+        shutil.copy(case.file, folders[case])
+        runs += [(case, mode, folders[case], scratch) for mode in case.modes]
+    for first in range(0, len(runs), os.cpu_count()):
+        list(pool.map(lambda each: run(*each), runs[first : first + os.cpu_count()]))
+    return folders
+
+
+def gain_ms(folder):
+    return loop_ms(folder, "bad") - loop_ms(folder, "good")
+
+
+def has_small_gain(case, folder):
+    return case.has_estimate and gain_ms(folder) < 2 * loop_ms(folder, "good")
+
+
+def save(case, folder):
     case.archive.parent.mkdir(exist_ok=True)
     with tarfile.open(case.archive, "w:xz") as archive:
-        for file in sorted((scratch / case.file.stem).iterdir()):
+        for file in sorted(folder.iterdir()):
             archive.add(file, file.name)
 
 
@@ -90,15 +111,18 @@ def main(scratch):
     require_gpu_and_frameworks()
     (scratch / "bin").mkdir()
     (scratch / "sitecustomize.py").write_text(TAKE_TURN)
-    compiled_last = sorted(cases(), key=lambda case: case.file.suffix == ".cu")
-    runs = [(case, mode) for case in compiled_last for mode in case.modes]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(lambda case: prepare(case, scratch), cases()))
-        for first in range(0, len(runs), os.cpu_count()):
-            list(pool.map(lambda each: run(*each, scratch), runs[first : first + os.cpu_count()]))
+        list(pool.map(lambda case: compile_if_cuda(case, scratch), cases()))
+        folders = run_round(cases(), 1, scratch, pool)
+        repeated = [case for case in cases() if has_small_gain(case, folders[case])]
+        rounds = [folders, *(run_round(repeated, number, scratch, pool) for number in (2, 3))]
+        for case in repeated:
+            pairs = sorted((each[case] for each in rounds), key=gain_ms)
+            print(case.file.name, "gained", [round(gain_ms(pair)) for pair in pairs], "ms")
+            folders[case] = pairs[1]
         if os.environ.get("FERRY_RECORD"):
-            list(pool.map(lambda case: save(case, scratch), cases()))
-    return check_all(lambda case: scratch / case.file.stem) != cases()
+            list(pool.map(lambda case: save(case, folders[case]), cases()))
+    return check_all(folders.get) != cases()
 
 
 if __name__ == "__main__":

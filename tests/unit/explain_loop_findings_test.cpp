@@ -159,27 +159,45 @@ TEST(loop_findings, a_masks_count_is_a_wait_and_is_found_at_its_line) {
   EXPECT_EQ(report.findings.at(0).sites.at(0).line, 9);
 }
 
-// Recorded, the host comes late to the wait, which then looks cheaper than it is.
-TEST(loop_findings, a_wait_saves_as_much_whichever_call_blocks) {
-  const auto saving_with = [](void (made_up_program::*read)()) {
-    const explain::explanation report = loop_of(100, [=](made_up_program& program, int step) {
-      program.launch("multiply()", 300);
-      for (int index = 0; index < 20; ++index) {
-        if (index == 7) (program.*read)();
-        program.compute(30);
-        program.launch(fmt::format("part_{}()", index), 1);
-      }
-      for (int stretch = 0; step == 49 && stretch < 50; ++stretch) program.rest(5500, 220);
-    });
-    for (const explain::explained_finding& each : report.findings) {
-      if (each.id == "sync-in-loop") return each.saving_ms;
+// A step begins with a long kernel, and reads a value after seven short ones. A recorded step's
+// short launches take 35 us each. Untraced, the step takes 550 us.
+double saving_per_step_us(std::int64_t long_kernel, const step_code& read) {
+  const explain::explanation report = loop_of(100, [&](made_up_program& program, int step) {
+    program.launch("multiply()", long_kernel);
+    for (int index = 0; index < 20; ++index) {
+      if (index == 7) read(program, step);
+      program.compute(30);
+      program.launch(fmt::format("part_{}()", index), 1);
     }
-    ADD_FAILURE() << "the wait is not found";
-    return 0.0;
-  };
-  const double in_the_wait_ms = saving_with(&made_up_program::read_value);
-  EXPECT_NEAR(saving_with(&made_up_program::read_value_in_the_copy), in_the_wait_ms,
-              0.1 * in_the_wait_ms);
+    for (int stretch = 0; step == 49 && stretch < 50; ++stretch) program.rest(5500, 220);
+  });
+  for (const auto* list : {&report.findings, &report.minor}) {
+    for (const explain::explained_finding& each : *list) {
+      if (each.id == "sync-in-loop")
+        return 1000 * each.saving_ms / static_cast<double>(loop_in(report).steps_ns.size());
+    }
+  }
+  return 0;
+}
+
+void read_value(made_up_program& program, int /*step*/) { program.read_value(); }
+
+TEST(loop_findings, a_wait_saves_as_much_whichever_call_blocks) {
+  const double in_the_wait_us = saving_per_step_us(300, read_value);
+  EXPECT_GT(in_the_wait_us, 100);
+  EXPECT_NEAR(saving_per_step_us(300, [](auto& program, int) { program.read_value_in_the_copy(); }),
+              in_the_wait_us, 0.1 * in_the_wait_us);
+}
+
+// Recorded, the host comes 245 us after the long launch, and finds the GPU idle.
+TEST(loop_findings, a_wait_that_tracing_hides_still_counts) {
+  EXPECT_GT(saving_per_step_us(230, read_value), 40);
+  EXPECT_EQ(saving_per_step_us(100, read_value), 0) << "that kernel is over in any case";
+}
+
+TEST(loop_findings, the_launch_that_computes_a_condition_is_saved_with_its_read) {
+  EXPECT_NEAR(saving_per_step_us(300, [](auto& program, int) { program.read_bytes(1); }),
+              saving_per_step_us(300, read_value) + 30, 3);
 }
 
 TEST(loop_findings, an_allocators_own_time_is_saved_with_its_calls) {

@@ -49,10 +49,9 @@ bool finding_context::launches(const api_call& call) const {
 }
 
 interval finding_context::with_dispatch(const api_call& call) const {
-  constexpr std::int64_t longest_dispatch_ns = 30'000;
   const std::size_t index = index_of(call);
   const std::int64_t last_end = index == 0 ? call.start : selection.whole().calls[index - 1].end;
-  return {std::clamp(last_end, call.start - longest_dispatch_ns, call.start), call.end};
+  return {std::clamp(last_end, call.start - usual_dispatch_ns, call.start), call.end};
 }
 
 const operation* finding_context::kernel_before(std::int64_t moment) const {

@@ -74,6 +74,9 @@ class finding_context {
 // What tracing adds to a copy or a launch, as tests/benchmark/explain.py measures it.
 inline constexpr std::int64_t tracing_ns_per_operation = 1800;
 
+// The most that a framework usually takes from one call to the next.
+inline constexpr std::int64_t usual_dispatch_ns = 30'000;
+
 // From a download for another thread until that thread launches again.
 inline constexpr std::int64_t longest_waking_ns = 1'500'000;
 

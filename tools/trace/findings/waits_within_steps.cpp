@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 
 #include "base/quantities.hpp"
@@ -54,6 +55,11 @@ waits_and_launches waits_in(const finding_context& context) {
     wait.blocked_ns += context.with_dispatch(*call).length();
     wait.beside_kernels_ns += total_length(overlap_of({*call}, context.computing));
     wait.reads_back = wait.reads_back || downloads;
+    // One byte is a condition, as in `if x > 0`. The launch that computed it goes with the read.
+    if (downloads && work.front()->bytes == 1 && found.launches.size() >= 2) {
+      wait.blocked_ns +=
+          std::min(found.launches.back()->end - found.launches.rbegin()[1]->end, usual_dispatch_ns);
+    }
     if (context.is_read_for_another_thread(*call) && !found.launches.empty()) {
       wait.is_outside_cuda = true;
       wait.blocked_ns = call->end - found.launches.back()->end + longest_waking_ns;
@@ -81,6 +87,27 @@ std::int64_t selecting_ns(const finding_context& context, const host_wait& wait,
     ++last;
   if (!wait.reads_back || first == wait.launches_before || last == wait.launches_before) return 0;
   return launches[last - 1]->end - launches[first > 0 ? first - 1 : 0]->end;
+}
+
+// How much longer the host would have waited untraced, since it would have come sooner while the
+// kernels took as long. `launches` are those since the wait before.
+std::int64_t hidden_by_tracing_ns(const finding_context& context, const host_wait& wait,
+                                  std::span<const api_call* const> launches) {
+  const double tracing_share = std::min(static_cast<double>(context.tracing_ns()) *
+                                            static_cast<double>(context.steady->operations) /
+                                            static_cast<double>(context.steady->length_ns()),
+                                        1.0);
+  std::int64_t longest_ns = 0;
+  std::int64_t kernels_ns = 0;  // of this launch and the later ones
+  for (const api_call* launch : std::views::reverse(launches)) {
+    for (const operation* work : context.queued_by(*launch)) kernels_ns += work->length();
+    const auto host_ns =
+        static_cast<double>(std::max<std::int64_t>(wait.calls.front()->start - launch->end, 0));
+    const auto sooner_ns = static_cast<std::int64_t>(tracing_share * host_ns);
+    const std::int64_t untraced_ns = kernels_ns - static_cast<std::int64_t>(host_ns) + sooner_ns;
+    longest_ns = std::max(longest_ns, std::min(untraced_ns - wait.beside_kernels_ns, sooner_ns));
+  }
+  return longest_ns;
 }
 
 }  // namespace
@@ -116,12 +143,10 @@ std::optional<finding> waits_within_steps(const finding_context& context) {
         length_outside(overlap_of({until_next}, context.steady->steps), context.working) -
         between_kernels_ns * static_cast<std::int64_t>(next.launches_before - wait.launches_before);
     const std::int64_t selection_ns = selecting_ns(context, wait, launches);
-    // Untraced, the host would have come sooner to a wait for a busy GPU, and waited for longer.
-    const std::size_t launched =
-        wait.launches_before - (index == 0 ? 0 : waits[index - 1].launches_before);
-    const std::int64_t sooner_ns =
-        std::min(tracing_ns * static_cast<std::int64_t>(launched), wait.beside_kernels_ns);
-    ahead_ns = std::min(ahead_ns, step_ns) + std::max(wait.blocked_ns + sooner_ns, selection_ns);
+    const std::size_t first = index == 0 ? 0 : waits[index - 1].launches_before;
+    const std::int64_t hidden_ns = hidden_by_tracing_ns(
+        context, wait, std::span(launches).subspan(first, wait.launches_before - first));
+    ahead_ns = std::min(ahead_ns, step_ns) + std::max(wait.blocked_ns + hidden_ns, selection_ns);
     const std::int64_t gain_ns = std::clamp<std::int64_t>(idle_ns, 0, ahead_ns);
     ahead_ns -= gain_ns;
     saving_ns += std::max<std::int64_t>(gain_ns - tracing_ns, 0);
