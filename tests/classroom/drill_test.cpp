@@ -247,6 +247,30 @@ TEST_F(class_drill, the_handout_gives_each_their_own_and_no_mended_form) {
   EXPECT_ANY_THROW(static_cast<void>(issued.of_student("")));
 }
 
+TEST_F(class_drill, a_name_gives_the_same_drill_however_it_is_typed) {
+  lists("name\n\"Roy, \u00C9mile\"\nWei Li\nLi Wei\n");
+  ASSERT_EQ(ferry({"handout", "hw", "--assignment", "hw.yaml", "--roster", "roster.csv"}).status,
+            0);
+  const course::issued_drills issued(home / "hw");
+  const course::lesson& drill = issued.of_student("Roy, \u00C9mile");
+  for (const char* typed : {"\u00E9mile roy", " E\u0301MILE  ROY", "Roy,\u00A0\u00C9mile"})
+    EXPECT_EQ(issued.of_student(typed).name, drill.name) << typed;
+  EXPECT_NE(issued.of_student("Wei Li").name, issued.of_student("Li Wei").name);
+
+  lists("name\n\u00C9mile Roy\n");
+  receives("\u00C9mile Roy/answer.cu", own_course().starter(drill).text + "int edited;\n");
+  regrades();
+  EXPECT_EQ(grades.at("students").at(0).at("results").at(0).at("drill"), drill.name);
+}
+
+TEST_F(class_drill, the_teacher_is_told_why_one_file_may_answer_no_drill) {
+  enrols(2);
+  hands_in(0, plan_of(0));
+  hands_in(1, plan_of(77));
+  EXPECT_THAT(regrades(), testing::ContainsRegex("Student 1.* answers no drill.* joined late"));
+  EXPECT_EQ(student("s1").at("score"), nullptr);
+}
+
 TEST_F(class_drill, a_mistake_in_the_setting_is_named) {
   receives("s0/drill.cu", "");
   for (const auto& [setting, cause] : {std::pair{"faults: 2", "secret"},

@@ -73,7 +73,8 @@ TEST_F(drill_command, is_packed_and_reset_like_a_lesson) {
   EXPECT_EQ(base::read_file(file), own_generator().plan("a").starter());
   EXPECT_THAT(ferry({"complete-words", "check", "dr"}).out, HasSubstr(name));
   fs::remove_all(home / "work/.ferry");
-  EXPECT_THAT(flat(ferry({"pack"}).err), HasSubstr("a drill that this folder lacks"));
+  EXPECT_THAT(flat(ferry({"pack"}).err),
+              testing::ContainsRegex("a drill that this folder lacks.*move that file"));
 }
 
 TEST_F(drill_command, bad_input_is_named) {

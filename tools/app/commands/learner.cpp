@@ -77,7 +77,8 @@ void name_files_left_out(const command_context& context) {
     if (course::is_drill_name(file.stem().string()) && file.extension() == ".cu") {
       throw base::input_error(fmt::format(
           "nothing was packed: {} answers a drill that this folder lacks. Run the `{} drill` "
-          "command that wrote it again, which keeps your edits.",
+          "command that wrote it again, with the same --seed or --student, which keeps your edits. "
+          "To pack the rest without it, move that file out of the folder.",
           learner::shown_path(file), own_name()));
     }
     context.notify(fmt::format("{} is not packed, as no lesson's answer has that name",

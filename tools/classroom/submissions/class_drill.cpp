@@ -6,9 +6,9 @@
 
 #include "base/digest.hpp"
 #include "base/errors.hpp"
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "classroom/submissions/assignment.hpp"
-#include "classroom/submissions/names.hpp"
 
 namespace ferry::classroom {
 namespace {
@@ -80,7 +80,7 @@ class_drill::difficulty class_drill::difficulty_of(const std::string& seed) cons
 }
 
 course::drill_plan class_drill::plan_for(const std::string& student_id) const {
-  const std::string purpose = "student " + comparable_id(student_id);
+  const std::string purpose = "student " + base::comparable_id_or_name(student_id);
   int attempt = 0;
   while (difficulty_of(seed_for(purpose, attempt)) != difficulty_) ++attempt;
   return generator_.plan(seed_for(purpose, attempt), faults_);

@@ -10,6 +10,7 @@
 
 #include "base/encoding.hpp"
 #include "base/errors.hpp"
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "classroom/submissions/names.hpp"
 
@@ -118,7 +119,7 @@ std::vector<std::size_t> columns_headed(const std::vector<std::string>& headings
 }
 
 std::optional<double> parse_number(std::string_view cell) {
-  std::string digits = folded(std::string(cell));
+  std::string digits = base::folded(std::string(cell));
   const std::size_t mark = digits.find_last_of(".,");
   if (mark != std::string::npos) {
     std::erase(digits, digits[mark] == '.' ? ',' : '.');

@@ -187,8 +187,18 @@ void drill_matcher::choose_among_candidates(student& student) {
     static_cast<found_answer&>(answer) = {left.front()};
 }
 
-void drill_matcher::ask_if_nothing_matches() {
-  if (any_matched_ || unmatched_.size() < 2) return;
+void drill_matcher::report_unmatched() {
+  if (any_matched_ || unmatched_.size() < 2) {
+    for (const student* each : unmatched_) {
+      members_.notices.push_back(fmt::format(
+          "{} handed in a file that answers no drill of this class. If the handout knew them by "
+          "another id, or they joined late, give the roster that their handout was made from, as "
+          "`roster: FILE` under `drill` in the assignment file. Choosing the file in a correction "
+          "checks it against a drill that it does not answer.",
+          name_and_id(each->name, each->id)));
+    }
+    return;
+  }
   for (student* each : unmatched_) each->answers.back().doubt = changed_drills_doubt;
   members_.questions.push_back(
       {.text =
@@ -202,7 +212,7 @@ void drill_matcher::doubt_other_drills() {
     if (each.answers.back().file == nullptr) choose_among_candidates(each);
     if (each.answers.back().file != nullptr) doubt_if_not_own(each);
   }
-  ask_if_nothing_matches();
+  report_unmatched();
 }
 
 void drill_matcher::assign_drills() {

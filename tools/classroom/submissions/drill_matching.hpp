@@ -41,7 +41,7 @@ class drill_matcher {
   bool report_other_owner(const downloaded_file& file, const student& student);
   void doubt_if_not_own(student& student);
   void choose_among_candidates(student& student);
-  void ask_if_nothing_matches();
+  void report_unmatched();
 
   const class_drill& setting_;
   enrolment& members_;

@@ -6,11 +6,11 @@
 #include <array>
 #include <set>
 
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "classroom/submissions/drill_matching.hpp"
 #include "classroom/submissions/lateness.hpp"
 #include "classroom/submissions/matching.hpp"
-#include "classroom/submissions/names.hpp"
 #include "classroom/submissions/settling.hpp"
 
 namespace ferry::classroom {
@@ -20,7 +20,7 @@ using type = correction::type;
 
 // Moodle puts a group's id where a participant's would be, and only its worksheet tells them apart.
 bool sounds_like_a_group(const std::string& name) {
-  const std::string words = " " + spoken(name) + " ";
+  const std::string words = " " + base::spoken(name) + " ";
   return std::ranges::any_of(
       std::array{" group ", " team ", " gruppe ", " groupe ", " grupo ", " groep ", " pair "},
       [&](const char* word) { return words.find(word) != std::string::npos; });
@@ -256,7 +256,7 @@ enrolment::enrolment(const class_inputs& inputs, sorted_download download)
   for (student& each : students) {
     each.marks.resize(inputs.assignment.by_hand.size());
     by_name_.emplace("id " + each.id, &each);
-    by_name_.emplace("number " + comparable_id(each.id), &each);
+    by_name_.emplace("number " + base::comparable_id(each.id), &each);
     if (!each.group.empty()) by_name_.emplace("group " + each.group, &each);
     if (!each.group.empty()) by_name_.emplace("work " + each.work->id, &each);
     if (each.enrolled != nullptr) by_name_.emplace("row " + each.enrolled->id, &each);
@@ -270,7 +270,7 @@ enrolment::enrolment(const class_inputs& inputs, sorted_download download)
 
 std::vector<student*> enrolment::named(const std::string& name) {
   std::vector<std::string> keys{"id " + name, "group " + name, "work " + name,
-                                "number " + comparable_id(name)};
+                                "number " + base::comparable_id(name)};
   if (roster != nullptr) {
     for (const roster_rows& rows : {roster->with_id(name), roster->with_name(name)}) {
       if (rows.size() == 1) keys.push_back("row " + roster->entries[rows.front()].id);

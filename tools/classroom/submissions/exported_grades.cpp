@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "classroom/submissions/names.hpp"
 
@@ -29,7 +30,7 @@ std::optional<std::size_t> assignment_column(const std::vector<std::string>& hea
       continue;
     if (heading == title || base::trimmed(bare) == title) exact.push_back(index);
     for (const std::string& spelling : {heading, bare, bare.substr(bare.find(':') + 1)}) {
-      if (spoken(spelling) != spoken(title)) continue;
+      if (base::spoken(spelling) != base::spoken(title)) continue;
       loose.push_back(index);
       break;
     }

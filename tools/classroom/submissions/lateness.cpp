@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "classroom/submissions/commit_times.hpp"
-#include "classroom/submissions/names.hpp"
 
 namespace ferry::classroom {
 namespace {
@@ -126,14 +126,14 @@ question ask_whose(const extension& unowned, const enrolment& members) {
     std::vector<std::string> names{each.id, each.name, each.email};
     if (each.enrolled != nullptr) std::ranges::copy(each.enrolled->keys, std::back_inserter(names));
     for (const std::string& name : names)
-      labels.try_emplace(spoken(name), name_and_id(each.name, each.id));
-    labels.try_emplace(spoken(each.group), each.group);
+      labels.try_emplace(base::spoken(name), name_and_id(each.name, each.id));
+    labels.try_emplace(base::spoken(each.group), each.group);
   }
   labels.erase("");
   std::vector<std::string> known;
   known.reserve(labels.size());
   for (const auto& [name, label] : labels) known.push_back(name);
-  const std::string nearest = base::closest(spoken(unowned.student), known);
+  const std::string nearest = base::closest(base::spoken(unowned.student), known);
   return {.text = fmt::format("{} gives an extension to \"{}\", which is not the id or name of "
                               "exactly one student.{} Mend or remove that line. Until then, no "
                               "late penalty or zero that it could prevent is uploaded.",

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "classroom/submissions/names.hpp"
 
@@ -89,7 +90,7 @@ class matcher {
     roster_rows rows = roster_.with_id(work.id);
     std::erase_if(rows, [&](std::size_t row) {  // the number may also be someone's login
       return work.name != "anon" &&
-             comparable_id(roster_.entries[row].id) != comparable_id(work.id);
+             base::comparable_id(roster_.entries[row].id) != base::comparable_id(work.id);
     });
     const roster_rows members = roster_.in_group(work.name);
     if (rows.size() != 1) return kind_ == layout::moodle ? or_group({}, work.name) : candidates{};
@@ -146,8 +147,8 @@ question ask_who(const submission& work, const candidates& found, const roster_r
       std::ranges::stable_partition(offered, [&](std::size_t row) {
         const roster_entry& entry = roster.entries[row];
         std::vector<std::string> known = entry.keys;
-        known.push_back(spoken(entry.name));
-        return !base::closest(spoken(work.name), known).empty();
+        known.push_back(base::spoken(entry.name));
+        return !base::closest(base::spoken(work.name), known).empty();
       });
     offered.resize(std::min<std::size_t>(offered.size(), 6));
   } else if (found.rows.size() > 1 && !found.is_group) {

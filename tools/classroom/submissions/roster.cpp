@@ -7,6 +7,7 @@
 
 #include "base/encoding.hpp"
 #include "base/errors.hpp"
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 #include "classroom/submissions/names.hpp"
 
@@ -143,14 +144,16 @@ roster::roster(const fs::path& file) {
         refuse(fmt::format("line {} is in Moodle's worksheet, and names no participant", row.line));
     }
     entry.id = entry.keys.empty() ? entry.name : entry.keys.front();
-    if (from == source::canvas) entry.id = comparable_id(entry.id);  // as Canvas takes it back
+    if (from == source::canvas)
+      entry.id = base::comparable_id(entry.id);  // as Canvas takes it back
     if (entry.id.find("E+") != std::string::npos) {
       refuse(fmt::format(
           "line {}: a spreadsheet has rounded the id to {}; export it again, or format that column "
           "as text",
           row.line, entry.id));
     }
-    if (const roster_rows twins = rows_under(by_id_, comparable_id(entry.id)); !twins.empty()) {
+    if (const roster_rows twins = rows_under(by_id_, base::comparable_id(entry.id));
+        !twins.empty()) {
       if (!entry.keys.empty() && entries[twins.front()].name == entry.name)
         continue;  // in two sections
       refuse(fmt::format("line {}: \"{}\" is there twice; give each student an ID of their own",
@@ -163,15 +166,15 @@ roster::roster(const fs::path& file) {
 
 void roster::add(roster_entry entry) {
   const std::size_t row = entries.size();
-  by_id_[comparable_id(entry.id)].push_back(row);
-  std::set<std::string> distinct{comparable_id(entry.id)};
-  for (const std::string& key : entry.keys) distinct.insert(comparable_id(key));
+  by_id_[base::comparable_id(entry.id)].push_back(row);
+  std::set<std::string> distinct{base::comparable_id(entry.id)};
+  for (const std::string& key : entry.keys) distinct.insert(base::comparable_id(key));
   if (!entry.email.empty()) {
     distinct.insert(base::lower_case(entry.email));
     distinct.insert(base::lower_case(entry.email.substr(0, entry.email.find('@'))));
   }
   for (const std::string& key : distinct) by_key_[key].push_back(row);
-  if (!entry.name.empty()) by_name_[spoken(entry.name)].push_back(row);
+  if (!entry.name.empty()) by_name_[base::spoken(entry.name)].push_back(row);
   for (const std::string& spelling : canvas_spellings(entry.name))
     by_canvas_name_[spelling].push_back(row);
   if (!squashed(entry.group).empty()) by_group_[squashed(entry.group)].push_back(row);
@@ -206,12 +209,12 @@ void roster::add_groups(const fs::path& file) {
 }
 
 roster_rows roster::with_id(const std::string& id) const {
-  const roster_rows rows = rows_under(by_id_, comparable_id(id));
-  return rows.empty() ? rows_under(by_key_, comparable_id(id)) : rows;
+  const roster_rows rows = rows_under(by_id_, base::comparable_id(id));
+  return rows.empty() ? rows_under(by_key_, base::comparable_id(id)) : rows;
 }
 
 roster_rows roster::with_name(const std::string& name) const {
-  return rows_under(by_name_, spoken(name));
+  return rows_under(by_name_, base::spoken(name));
 }
 
 roster_rows roster::with_canvas_name(const std::string& name) const {

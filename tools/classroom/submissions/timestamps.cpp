@@ -9,8 +9,8 @@
 #include <ctime>
 #include <sstream>
 
+#include "base/spellings.hpp"
 #include "base/text.hpp"
-#include "classroom/submissions/names.hpp"
 
 namespace ferry::classroom {
 namespace {
@@ -112,7 +112,7 @@ std::optional<timestamp> parse_timestamp(std::string_view text, const std::strin
 std::string zone_in(std::string_view text) { return read_time(text).value_or(written_time{}).zone; }
 
 std::optional<seconds> parse_duration(std::string_view text) {
-  std::string words = folded(std::string(base::trimmed(text)));
+  std::string words = base::folded(std::string(base::trimmed(text)));
   if (words.ends_with('.')) words.pop_back();
   if (words == "0") return 0s;
   if (!words.empty() && std::isalpha(static_cast<unsigned char>(words.front())) != 0)

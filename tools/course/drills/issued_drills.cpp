@@ -2,15 +2,13 @@
 
 #include "base/digest.hpp"
 #include "base/errors.hpp"
+#include "base/spellings.hpp"
 #include "base/text.hpp"
 
 namespace ferry::course {
 
-// A spreadsheet may have dropped the zeros at the start of an id.
 fs::path issued_drills::note_for(const std::string& id) const {
-  std::string plain = base::lower_case(base::trimmed(id));
-  plain.erase(0, plain.find_first_not_of('0'));
-  return store_.folder() / "students" / base::digest().add(plain).hex();
+  return store_.folder() / "students" / base::digest().add(base::comparable_id_or_name(id)).hex();
 }
 
 const lesson& issued_drills::issue(const drill_plan& plan, const std::vector<std::string>& ids) {

@@ -1,4 +1,4 @@
-// The drills in a handout: one for each student, with no generator and no mended program.
+// The drills in a handout: one for each student, with no templates and no mended program.
 #pragma once
 
 #include <string>
