@@ -10,7 +10,7 @@ story: >
   about 3 kB. Then you go looking for the slow part.
 task: Make run_and_time() report the true time of the kernel and of the download.
 question:
-  text: The kernel computes for about 10 ms, and 3 kB crosses the link in microseconds. What will the two timers say?
+  text: Suppose that the kernel computes for about 10 ms, and 3 kB crosses the link in microseconds. What will the two timers say?
   choices:
     - The kernel takes about 10 ms, and the download next to nothing.
     - The kernel takes next to nothing, and the download about 10 ms.

@@ -9,7 +9,7 @@ symptoms:
   - Prefetching made my program run out of memory
 story: >
   You score a data set that is far larger than the memory you may use. The reader is quick until it has to
-  open the next file, and on average it just keeps up with the GPU. Yet the GPU is idle half of the time.
+  open the next file, and on average it keeps up with the GPU. Yet the GPU is idle half of the time.
 task: Keep the GPU busy through the reader's pauses, with memory that does not grow with the data set.
 question:
   text: You add a second buffer, and read the next batch while the GPU works on this one. How much of the idle time goes?

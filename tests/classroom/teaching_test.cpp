@@ -106,6 +106,14 @@ TEST_F(teaching, preflight_says_which_effects_do_not_show) {
   EXPECT_EQ(ferry({"preflight"}).status, 3);
 }
 
+TEST_F(teaching, a_range_of_lessons_is_in_the_courses_order_and_a_list_in_its_own) {
+  const auto agenda = [&](const char* lessons) {
+    return flat(ferry({"preflight", "--recorded", "--lessons", lessons}).out);
+  };
+  EXPECT_THAT(agenda("4-7,17-18"), testing::ContainsRegex("07 B.*04 P.*06 S.*18 L.*17 C"));
+  EXPECT_THAT(agenda("6,3,4"), testing::ContainsRegex("06 S.*03 A.*04 P"));
+}
+
 TEST_F(teaching, a_handout_has_the_chosen_lessons_and_nothing_of_the_instructors) {
   ASSERT_EQ(ferry({"handout", "for students", "--lessons", "3,6"}).status, 0);
   const fs::path handout = home / "for students";

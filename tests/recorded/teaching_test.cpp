@@ -110,6 +110,21 @@ TEST(stretch_goal, gives_the_distance_from_the_ideal_and_the_best_so_far) {
   EXPECT_EQ(report::stretch_goal(recorded("6"), 1.01), "");
 }
 
+TEST(timelines, a_busy_host_does_not_hide_what_the_gpu_did) {
+  const trace::timeline whole = recorded("20", true).timelines.at(0);
+  ASSERT_GT(whole.lanes.front().bars.size(), 200U);
+  EXPECT_EQ(trace::at_a_glance(whole).length_ns, whole.length_ns);
+}
+
+TEST(timelines, mark_each_place_that_is_too_short_to_fill_a_column) {
+  EXPECT_GT(std::ranges::count(report::timelines_text(recorded("18"), {}), '^'), 30);
+}
+
+TEST(timelines, name_a_kernel_without_its_parameters) {
+  const trace::timeline whole = recorded("22").timelines.at(0);
+  EXPECT_EQ(whole.lanes.back().bars.at(0).label, "kernel kernel<(version)0>");
+}
+
 TEST(capstone, has_a_host_row_that_names_its_calls) {
   const judge::verdict starter = recorded("17");
   const std::string drawn = flat(report::timelines_text(starter, {}));

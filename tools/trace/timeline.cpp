@@ -11,6 +11,20 @@
 namespace ferry::trace {
 namespace {
 
+// "void (anonymous namespace)::step<(mode)1>(int*)" gives "step<(mode)1>".
+std::string kernel_name(std::string_view signature) {
+  std::string name = base::replaced(std::string(signature), "(anonymous namespace)::", "");
+  if (name.starts_with("void ")) name.erase(0, 5);
+  int template_depth = 0;
+  name.erase(std::find_if(name.begin(), name.end(),
+                          [&](char letter) {
+                            template_depth += (letter == '<' ? 1 : 0) - (letter == '>' ? 1 : 0);
+                            return letter == '(' && template_depth <= 0;
+                          }),
+             name.end());
+  return name;
+}
+
 bar bar_for(const operation& work, interval place) {
   const std::string size = base::bytes_text(static_cast<double>(work.bytes));
   if (work.is_delay()) return {place, bar::type::other, false, delay_label};
@@ -22,8 +36,7 @@ bar bar_for(const operation& work, interval place) {
       return {place, bar::type::download, work.is_pageable(),
               fmt::format("download {}, {}", size, work.detail)};
     case operation::type::kernel:
-      return {place, bar::type::kernel, false,
-              fmt::format("kernel {}", work.detail.substr(0, work.detail.rfind('(')))};
+      return {place, bar::type::kernel, false, "kernel " + kernel_name(work.detail)};
     case operation::type::memset:
       return {place, bar::type::other, false, "memset " + size};
     case operation::type::local_copy:
@@ -92,7 +105,12 @@ timeline at_a_glance(timeline whole) {
   constexpr std::size_t visible = 80;
   constexpr std::size_t nameable = 16;
   const std::int64_t length_ns = whole.length_ns;
-  cut_to_opening(whole, blur, visible, false);
+  // A host that polls or runs ahead is no reason to hide what the GPU did.
+  const auto is_crowded_stream = [&](const lane& each) {
+    return each.bars.size() > visible && each.bars[0].kind != bar::type::call;
+  };
+  if (std::ranges::any_of(whole.lanes, is_crowded_stream))
+    cut_to_opening(whole, blur, visible, false);
   for (lane& each : whole.lanes) each.bars = with_runs_joined(each.bars, whole.length_ns);
   if (whole.length_ns < length_ns) cut_to_opening(whole, nameable, nameable, true);
   return whole;

@@ -95,7 +95,9 @@ class canvas {
     if (timeline_.marks.empty()) return "";
     std::string cells;
     for (const double share : coverage(timeline_.marks)) cells += share >= 0.5 ? '^' : ' ';
-    if (base::trimmed(cells).empty()) cells[first_cell(timeline_.marks.front())] = '^';
+    if (base::trimmed(cells).empty()) {
+      for (const trace::interval& too_short : timeline_.marks) cells[first_cell(too_short)] = '^';
+    }
     return row("pitfall", cells, text_colour::red);
   }
 

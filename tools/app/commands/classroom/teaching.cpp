@@ -20,7 +20,11 @@ std::vector<const course::lesson*> listed_lessons(const command_context& context
   for (const classroom::assigned_lesson& each :
        classroom::assignment_of(context.lessons, list).lessons)
     chosen.push_back(each.lesson);
-  return chosen;
+  // A plain list is the instructor's own agenda. A range says nothing of the order.
+  if (list.find('-') == std::string::npos) return chosen;
+  std::vector<const course::lesson*> ordered = context.lessons.in_order();
+  std::erase_if(ordered, [&](const auto* each) { return std::ranges::count(chosen, each) == 0; });
+  return ordered;
 }
 
 classroom::demonstration as_recorded(const course::course& lessons, const course::lesson& lesson) {
@@ -147,9 +151,10 @@ int handout_command(command_context& context, const handout_options& options) {
       "{} holds {} of the lessons, and no solution. A student runs ./ferry there.\n",
       base::printable(options.folder), course::course(options.folder).lessons().size()));
   if (roster && assignment.drill) {
-    command_context::print(fmt::format(
-        "It has drills for {} students. Each gets theirs with ./ferry drill --student ID.\n",
-        roster->entries.size()));
+    command_context::print(
+        fmt::format("It has a drill for each student in the roster, {} in all. Each gets theirs "
+                    "with ./ferry drill --student ID.\n",
+                    roster->entries.size()));
     if (assignment.drill->has_short_secret())
       context.notify(
           "the drill's secret has fewer than 16 characters, so a student could guess it");
