@@ -7,10 +7,14 @@
 namespace ferry::test {
 namespace {
 
-// One test, because the far side compiles its agent on first use.
 TEST(remote, a_save_cancels_there_and_a_lost_connection_is_no_verdict) {
   NEEDS_SSHD();
   const endless_compiler compiler;
+  // The far side compiles its agent on first use, so the tests share that part of the cache.
+  const fs::path agents = own_locations().cache / "remote";
+  fs::create_directories(agents);
+  fs::create_directories(compiler.cache());
+  fs::create_directory_symlink(agents, fs::path(compiler.cache()) / "remote");
   ssh_server server({"FERRY_NVCC=" + compiler.path(), "FERRY_CACHE=" + compiler.cache(),
                      "CUDA_VISIBLE_DEVICES=-1"});
   user someone;

@@ -41,7 +41,11 @@ class Notebook(unittest.TestCase):
         return NotebookClient(notebook, timeout=900, resources=where).execute().cells
 
     def test_each_lesson_gives_a_verdict_and_a_timeline(self):
-        cells = self.execute(self.notebook.cells)
+        # One lesson is compiled here. That every starter compiles is held by the toolkit's tests.
+        cells = list(self.notebook.cells)
+        first = next(at for at, cell in enumerate(cells) if cell.source.startswith("%%ferry"))
+        cells.insert(first + 1, nbformat.v4.new_code_cell("%env FERRY_NVCC=/no/nvcc"))
+        cells = self.execute(cells)
         answers = [cell for cell in cells if cell.source.startswith("%%ferry")]
         self.assertEqual(len(answers), len(list(ROOT.glob("lessons/*/lesson.yaml"))))
         for cell in answers:

@@ -234,17 +234,17 @@ class ReportPage(unittest.TestCase):
         decks = self.slides()
         lessons = sorted(decks.glob("[0-9]*.html"))
         self.assertEqual(len(lessons), len(list(ROOT.glob("lessons/*/lesson.yaml"))))
+        shown = """[...document.querySelectorAll('section')].flatMap((each, index) =>
+            each.checkVisibility({visibilityProperty: true}) ? [[index, each.scrollHeight]] : [])"""
+        wait = WebDriverWait(self.browser, 60, 0.01)
         for deck in lessons:
             self.browser.get(deck.as_uri())
-            for slide in self.all("section"):
-                wait = WebDriverWait(self.browser, 60, 0.01)
-                wait.until(lambda _, slide=slide: slide.is_displayed())
-                shown = (
-                    "[...document.querySelectorAll('section')].filter(each => each.checkVisibility"
+            for index in range(len(self.all("section"))):
+                heights = wait.until(
+                    lambda _, index=index: index in (found := dict(self.script(shown))) and found
                 )
-                shown += "({visibilityProperty: true}))"
-                self.assertEqual(self.script(shown), [slide])
-                self.assertLessEqual(slide.get_property("scrollHeight"), 600, slide.text)
+                self.assertEqual(list(heights), [index])
+                self.assertLessEqual(heights[index], 600, f"slide {index + 1} of {deck.name}")
                 self.press(Keys.ARROW_RIGHT)
             self.assertEqual(self.script("performance.getEntriesByType('resource').length"), 0)
 

@@ -21,7 +21,6 @@ bool was_compiled_cleanly(const known_answer& known, course::support_keys& keys)
 TEST(answers, all_compile_without_a_warning) {
   std::vector<known_answer> all = every_answer();
   // The gpu suite needs every program. Without it, this toolkit need not compile one twice.
-  // The notebook's test compiles the starters.
   if (runner::obstacle_to_measuring(own_executor().description())) {
     course::support_keys keys(own_locations().ferry);
     std::erase_if(all, [&](const known_answer& each) {
