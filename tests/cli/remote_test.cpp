@@ -44,7 +44,7 @@ TEST(remote, a_save_cancels_there_and_a_lost_connection_is_no_verdict) {
     EXPECT_EQ(tty.wait(), 0);
     EXPECT_TRUE(eventually([&] { return !compiler.is_busy(); }));
   }
-  EXPECT_THAT(base::files_below(compiler.cache(), {"README.md", "events.cu"}), testing::IsEmpty())
+  EXPECT_THAT(base::files_below(agents, {"README.md", "events.cu"}), testing::IsEmpty())
       << "solutions stay here";
 
   auto checking =
