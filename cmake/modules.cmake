@@ -1,14 +1,16 @@
-# ferry_module(NAME [OPTIMIZED] [USES module...] [LIBRARIES target...] [EXCLUDE pattern])
+# ferry_module(NAME [OPTIMIZED] [USES module...] [LIBRARIES target...] [EXCLUDE pattern] [ALONE pattern])
 #
 # Makes the target ferry_NAME from the sources in tools/NAME. Its headers are offered through a
 # folder that holds nothing but a link to tools/NAME, so a module can include only its own headers
-# and those of the modules that it uses. Any other #include finds no file.
+# and those of the modules that it uses. Any other #include finds no file. The sources that match
+# ALONE are never joined with others.
 function(ferry_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module OPTIMIZED EXCLUDE "USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 module OPTIMIZED "EXCLUDE;ALONE" "USES;LIBRARIES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${name}/*.cpp)
   if(module_EXCLUDE)
     list(FILTER sources EXCLUDE REGEX ${module_EXCLUDE})
   endif()
+  ferry_join_sources(sources "${module_ALONE}")
   add_library(ferry_${name} STATIC ${sources})
   ferry_offer_headers(ferry_${name} PUBLIC ${name})
   list(TRANSFORM module_USES PREPEND ferry_)
@@ -18,6 +20,36 @@ function(ferry_module name)
   else()
     ferry_use_precompiled_headers(ferry_${name} plain)
   endif()
+endfunction()
+
+# In the launcher's builds, replaces the relative paths in the list `variable` by files that each
+# include a few sources of one folder, which then share their templates' instances. CMake's own unity
+# builds name sources by absolute paths, so two checkouts could not share a compiler cache.
+function(ferry_join_sources variable alone)
+  if(NOT CMAKE_BUILD_TYPE STREQUAL Quick)
+    return()
+  endif()
+  set(result "")
+  set(batches "")
+  foreach(source IN LISTS ${variable})
+    if(alone AND source MATCHES "${alone}")
+      list(APPEND result ${source})
+      continue()
+    endif()
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} folder)
+    list(APPEND seen_in_${folder} ${source})
+    list(LENGTH seen_in_${folder} count)
+    math(EXPR number "(${count} - 1) / 8")
+    list(APPEND batches ${folder}_${number})
+    string(APPEND text_of_${folder}_${number} "#include \"${source}\"\n")
+  endforeach()
+  list(REMOVE_DUPLICATES batches)
+  foreach(batch IN LISTS batches)
+    file(CONFIGURE OUTPUT joined/${batch}.cpp CONTENT "${text_of_${batch}}" @ONLY)
+    list(APPEND result ${CMAKE_CURRENT_BINARY_DIR}/joined/${batch}.cpp)
+  endforeach()
+  set(${variable} ${result} PARENT_SCOPE)
 endfunction()
 
 # Stands for a module that is not built, with only its headers. The modules that use it then keep

@@ -27,7 +27,8 @@ endfunction()
 
 # Each folder is one program, and its name is the label of its tests: `ctest -L unit`.
 function(ferry_program name)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${name}/*.cpp)
+  ferry_join_sources(sources "")
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE ferry_test_support)
   target_precompile_headers(${name}_tests REUSE_FROM ferry_test_support)

@@ -56,12 +56,12 @@ else()
   ferry_absent_module(classroom USES report)
   string(APPEND not_in_app "|commands/classroom/")
 endif()
-ferry_module(app USES classroom LIBRARIES CLI11::CLI11 EXCLUDE ${not_in_app})
+ferry_module(app USES classroom LIBRARIES CLI11::CLI11 EXCLUDE ${not_in_app}
+             ALONE "command_context|without_")
 file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/ferry)
 set_source_files_properties(app/command_context.cpp PROPERTIES COMPILE_DEFINITIONS
   "FERRY_SOURCE_ROOT=\"${PROJECT_SOURCE_DIR}\";FERRY_DATA_FROM_BIN=\"${data_from_bin}\"")
-set_source_files_properties(app/command_table.cpp PROPERTIES COMPILE_DEFINITIONS
-  FERRY_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(ferry_app PRIVATE FERRY_VERSION="${PROJECT_VERSION}")
 
 add_executable(ferry app/main.cpp)
 target_link_libraries(ferry PRIVATE ferry_app)
