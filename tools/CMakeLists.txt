@@ -49,7 +49,7 @@ if(FERRY_CLASSROOM)
   find_package(LibArchive REQUIRED)
   find_package(pugixml REQUIRED)
   ferry_module(classroom USES report
-               LIBRARIES ${json} yaml-cpp::yaml-cpp Iconv::Iconv LibArchive::LibArchive system::utf8proc
+               LIBRARIES ${json} yaml-cpp::yaml-cpp Iconv::Iconv LibArchive::LibArchive
                          date::date-tz pugixml::pugixml)
   string(APPEND not_in_app "|without_classroom")
 else()

@@ -32,12 +32,13 @@ std::string without_accents(const std::string& text) {
   return normalized(text, UTF8PROC_STRIPMARK);
 }
 
+bool is_punctuation(unsigned char letter) { return letter < 128 && std::isalnum(letter) == 0; }
+
 std::string spoken(const std::string& name) {
   const std::size_t comma = name.find(',');
   std::string words = folded(
       comma == std::string::npos ? name : name.substr(comma + 1) + " " + name.substr(0, comma));
-  std::ranges::replace_if(
-      words, [](unsigned char letter) { return letter < 128 && std::isalnum(letter) == 0; }, ' ');
+  std::ranges::replace_if(words, is_punctuation, ' ');
   std::string joined;
   for (const std::string_view word : split(words, ' '))
     joined.append(joined.empty() || word.empty() ? "" : " ").append(word);

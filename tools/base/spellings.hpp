@@ -11,6 +11,9 @@ std::string folded(const std::string& text);
 // The same, and "É" gives "e".
 std::string without_accents(const std::string& text);
 
+// ASCII that is neither a letter nor a digit.
+bool is_punctuation(unsigned char letter);
+
 // "Byron, Ada" and "ada_byron" both give "ada byron".
 std::string spoken(const std::string& name);
 

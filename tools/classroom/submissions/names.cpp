@@ -7,10 +7,9 @@
 namespace ferry::classroom {
 namespace {
 
-bool is_punctuation(unsigned char letter) { return letter < 128 && std::isalnum(letter) == 0; }
-
 std::string sorted_ascii_letters(std::string text) {
-  std::erase_if(text, [](unsigned char letter) { return letter >= 128 || is_punctuation(letter); });
+  std::erase_if(text,
+                [](unsigned char letter) { return letter >= 128 || base::is_punctuation(letter); });
   std::ranges::sort(text);
   return text;
 }
@@ -19,7 +18,7 @@ std::string sorted_ascii_letters(std::string text) {
 
 std::string squashed(const std::string& text) {
   std::string kept = base::folded(text);
-  std::erase_if(kept, is_punctuation);
+  std::erase_if(kept, base::is_punctuation);
   return kept;
 }
 

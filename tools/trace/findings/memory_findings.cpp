@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "base/quantities.hpp"
 #include "trace/findings/finding_context.hpp"
@@ -38,10 +39,11 @@ churn obtained_again(const finding_context& context, std::string_view kind) {
   return reallocations;
 }
 
-std::vector<interval> times_of(const std::vector<const api_call*>& calls) {
+template <class TimeOf = std::identity>
+std::vector<interval> times_of(const std::vector<const api_call*>& calls, TimeOf time_of = {}) {
   std::vector<interval> times;
   times.reserve(calls.size());
-  for (const api_call* call : calls) times.push_back(*call);
+  for (const api_call* call : calls) times.push_back(time_of(*call));
   return merged(std::move(times));
 }
 
@@ -59,11 +61,8 @@ finding from_churn(const finding_context& context, const churn& reallocations, c
   }
   finding.cure = cure;
   // Freeing waits for the GPU, whose work would have taken that time anyway.
-  std::vector<interval> repeats;
-  repeats.reserve(reallocations.repeats.size());
-  for (const api_call* call : reallocations.repeats)
-    repeats.push_back(context.with_dispatch(*call));
-  repeats = merged(std::move(repeats));
+  const std::vector<interval> repeats = times_of(
+      reallocations.repeats, [&](const api_call& call) { return context.with_dispatch(call); });
   const std::int64_t idle_ns = length_outside(repeats, context.working);
   // But without that wait, the host would get ahead with the next step's launches.
   const std::int64_t ahead_ns =
