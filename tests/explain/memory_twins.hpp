@@ -24,17 +24,21 @@ inline void allocate_each_call(bool mended) {
   }
 }
 
+// Each request has a result to wait for, so only the pool is at fault.
 inline void default_pool(bool mended) {
   cudaMemPool_t pool = nullptr;
   FERRY_CHECK(cudaDeviceGetDefaultMemPool(&pool, 0));
   std::uint64_t threshold = mended ? UINT64_MAX : 0;
   FERRY_CHECK(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold));
   const ferry::stream stream;
+  buffers result(4096);
   const work timed;
   for (int request = 0; request < 30; ++request) {
     int* scratch = nullptr;
     FERRY_CHECK(cudaMallocAsync(&scratch, 48'000'000, stream.get()));
-    stay_busy<<<1, 32, 0, stream.get()>>>(1'500'000);  // so long that the wait costs little
+    stay_busy<<<1, 32, 0, stream.get()>>>(1'500'000);
+    FERRY_CHECK(cudaMemcpyAsync(result.host.data(), result.device.data(), result.bytes(),
+                                cudaMemcpyDeviceToHost, stream.get()));
     FERRY_CHECK(cudaFreeAsync(scratch, stream.get()));
     stream.synchronize();
   }

@@ -9,7 +9,7 @@ import numpy as np
 if len(sys.argv) != 2 or sys.argv[1] not in ("bad", "good"):
     sys.exit(f"usage: {sys.argv[0]} bad|good")
 BAD = sys.argv[1] == "bad"
-POINTS, SOLVES, ITERATIONS, TOLERANCE = 14336, 10, 100, 1e-8
+POINTS, SOLVES, ITERATIONS, TOLERANCE = 18432, 10, 100, 1e-8
 CHECK_EVERY = 1 if BAD else 50  # ALSO
 
 rng = np.random.default_rng(0)

@@ -12,7 +12,7 @@ from torch import nn
 if len(sys.argv) != 2 or sys.argv[1] not in ("bad", "good"):
     sys.exit(f"usage: {sys.argv[0]} bad|good")
 BAD = sys.argv[1] == "bad"
-TOKENS, SEQUENCES, WIDTH, STYLE, DEPTH, STEPS = 24576, 64, 1024, 128, 16, 220
+TOKENS, SEQUENCES, WIDTH, STYLE, DEPTH, STEPS = 24576, 64, 1536, 128, 16, 220
 ON_GPU = dict(device="cuda", dtype=torch.bfloat16)
 
 torch.manual_seed(0)

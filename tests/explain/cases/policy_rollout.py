@@ -10,7 +10,7 @@ from torch.distributions import Normal
 if len(sys.argv) != 2 or sys.argv[1] not in ("bad", "good"):
     sys.exit(f"usage: {sys.argv[0]} bad|good")
 BAD = sys.argv[1] == "bad"
-ROBOTS, JOINTS, WIDTH, SUBSTEPS, STEPS, DT = 16384, 16, 1280, 4, 320, 0.005
+ROBOTS, JOINTS, WIDTH, SUBSTEPS, STEPS, DT = 16384, 16, 2560, 4, 320, 0.005
 
 torch.manual_seed(0)
 torch.set_float32_matmul_precision("high")
