@@ -42,6 +42,9 @@ TEST_F(teaching, slides_stand_alone_and_a_lessons_text_stays_text) {
               testing::ContainsRegex("values are wrong.*Now all [0-9,]+ values are right"));
   EXPECT_THAT(base::read_file(home / "deck/17_capstone.md"),
               testing::ContainsRegex("# Your turn.*# The lines at fault"));
+  const std::string in_blocks = base::read_file(home / "deck/22_is_it_faster.starter-1.svg");
+  EXPECT_THAT(in_blocks, testing::ContainsRegex(">K?1<.*>K?2<")) << "the versions look different";
+  EXPECT_THAT(in_blocks, Not(HasSubstr(">K<")));
 
   base::replace_file(home / "deck/03_my_notes.md", "mine");
   ASSERT_EQ(ferry({"slides", "deck", "--lessons", "6"}).status, 0);
@@ -112,6 +115,7 @@ TEST_F(teaching, a_range_of_lessons_is_in_the_courses_order_and_a_list_in_its_ow
   };
   EXPECT_THAT(agenda("4-7,17-18"), testing::ContainsRegex("07 B.*04 P.*06 S.*18 L.*17 C"));
   EXPECT_THAT(agenda("6,3,4"), testing::ContainsRegex("06 S.*03 A.*04 P"));
+  EXPECT_THAT(agenda("6,allocation-cost"), testing::ContainsRegex("06 S.*03 A"));
 }
 
 TEST_F(teaching, a_handout_has_the_chosen_lessons_and_nothing_of_the_instructors) {

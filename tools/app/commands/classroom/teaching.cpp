@@ -20,8 +20,8 @@ std::vector<const course::lesson*> listed_lessons(const command_context& context
   for (const classroom::assigned_lesson& each :
        classroom::assignment_of(context.lessons, list).lessons)
     chosen.push_back(each.lesson);
-  // A plain list is the instructor's own agenda. A range says nothing of the order.
-  if (list.find('-') == std::string::npos) return chosen;
+  // Lessons named one by one are the instructor's own agenda. A range says nothing of the order.
+  if (chosen.size() <= base::split(list, ',').size()) return chosen;
   std::vector<const course::lesson*> ordered = context.lessons.in_order();
   std::erase_if(ordered, [&](const auto* each) { return std::ranges::count(chosen, each) == 0; });
   return ordered;
