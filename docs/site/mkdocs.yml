@@ -42,6 +42,11 @@ theme:
       scheme: slate
       toggle: {icon: material/weather-night, name: Follow the system}
 extra_css: [site.css]
+extra_javascript: [search_terms.js]
+
+plugins:
+  - search:
+      separator: '[\s,;:()\[\]{}=/"]+|&[lg]t;|\b-\b' # so that a name in code, or an option, is a word
 
 markdown_extensions:
   - md_in_html

@@ -18,6 +18,7 @@ needs(modules=["selenium"], programs=["chromium", "chromedriver"])
 
 from selenium import webdriver  # noqa: E402
 from selenium.webdriver.chrome.service import Service  # noqa: E402
+from selenium.webdriver.common.keys import Keys  # noqa: E402
 from selenium.webdriver.support.wait import WebDriverWait  # noqa: E402
 
 PHONE, DESKTOP = 390, 1280
@@ -105,6 +106,25 @@ class Site(unittest.TestCase):
         self.assertNotIn('"location":"solutions/', index)
         self.assertNotIn("Must the kernel wait for all of them", index)
         self.assertNotIn("my_pipeline", index)
+
+    def test_search_finds_options_and_names_as_people_type_them(self) -> None:
+        self.open("index.html")
+        first_pages = ".md-search-result__item:nth-child(-n+5) > a"
+        box = self.browser.find_element("name", "query")
+        for typed, page in {
+            "--no-hints": "docs/teaching",
+            "cudaGraphLaunch()": "18_launch_bound",
+            "ferry check --all": "docs/learning",
+            "WaitEvent": "20_",
+            "--recorded": "docs/commands",
+            "ferry::copier": "docs/copier",
+        }.items():
+            with self.subTest(typed):
+                box.clear()
+                box.send_keys(Keys.SPACE)
+                self.wait_for(lambda: not self.each(".md-search-result__item", "0"))
+                box.send_keys(typed)
+                self.wait_for(lambda page=page: page in str(self.each(first_pages, "e.href")))
 
     def test_a_link_into_a_fold_opens_it(self) -> None:
         self.open(STREAMS + "#why")
