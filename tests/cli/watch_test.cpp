@@ -78,6 +78,26 @@ TEST(watch, with_no_gpu_says_so_first_and_remembers_the_place) {
   EXPECT_TRUE(again.shows("02 Cold first copy: the solution"));
 }
 
+TEST(watch, with_no_gpu_the_question_on_the_fault_stays_until_it_is_answered) {
+  const user someone;
+  {
+    pseudo_terminal tty(someone.ferry_command({"watch", "21"}));
+    ASSERT_TRUE(tty.shows("predict"));
+    tty.type("2");
+    ASSERT_TRUE(tty.shows("You said 2"));
+  }
+  {
+    pseudo_terminal tty(someone.ferry_command({}));
+    ASSERT_TRUE(tty.shows("name it"));
+    tty.type("h1");
+    ASSERT_TRUE(tty.shows("Back to your prediction"));
+    EXPECT_THAT(tty.raw(), Not(HasSubstr("Hint 1")));
+  }
+  pseudo_terminal tty(someone.ferry_command({}));
+  EXPECT_TRUE(tty.shows("s solution"));
+  EXPECT_THAT(tty.raw(), Not(HasSubstr("name it")));
+}
+
 TEST(watch, a_long_verdict_keeps_its_heading_and_the_latest_hint_in_sight_and_scrolls) {
   const user someone;
   pseudo_terminal tty(someone.ferry_command({"watch", "7", "--recorded"}), 80, 24);

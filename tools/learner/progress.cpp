@@ -26,6 +26,7 @@ std::string to_stored(const progress& progress) {
       lessons[name]["not_fully_checked"] = each.not_fully_checked;
     if (!each.best.empty()) lessons[name]["best"] = each.best;
     if (each.failed_checks > 0) lessons[name]["failed_checks"] = each.failed_checks;
+    if (each.fault_named) lessons[name]["fault_named"] = true;
   }
   json stored{{"format", progress_format}, {"current", progress.current}, {"lessons", lessons}};
   if (!progress.drill.empty()) stored["drill"] = progress.drill;
@@ -52,7 +53,8 @@ std::optional<progress> read_progress(std::string_view text, const std::string& 
         prediction.is_null() ? std::nullopt : std::optional(prediction.get<std::size_t>()),
         each.value("not_fully_checked", ""),
         each.value("best", std::map<std::string, double>{}),
-        each.value("failed_checks", std::size_t{0})};
+        each.value("failed_checks", std::size_t{0}),
+        each.value("fault_named", false)};
   }
   return progress;
 } catch (const json::exception&) {

@@ -17,6 +17,7 @@ struct lesson_progress {
   std::string not_fully_checked{};       // the key of an answer that passed all that needs no trace
   std::map<std::string, double> best{};  // for each GPU, the least verdict::distance() of a pass
   std::size_t failed_checks = 0;         // of the learner's own edits, before the first pass
+  bool fault_named = false;              // or that question was skipped
 };
 
 struct progress {

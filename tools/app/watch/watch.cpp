@@ -75,7 +75,12 @@ class loop {
     watcher_.emplace(context_.work.answer_path(lesson));
     // It compiles while the question is being read.
     start_check();
-    if (!state_.untouched) state_.now = stage::working;
+    if (!state_.untouched) {
+      state_.now = stage::working;
+    } else if (stored.prediction && !stored.fault_named && stored.hints_seen == 0 &&
+               state_.asks_for_fault()) {
+      state_.now = stage::naming_fault;
+    }
   }
 
   void start_check() {
@@ -161,11 +166,13 @@ class loop {
       if (pressed != '\n' && (pressed < '1' || chosen > question.choices.size())) return false;
       state_.chosen = chosen;
       state_.now = shown == stage::predicting ? stage::reading_output : stage::reading_fault;
-      if (shown == stage::predicting) {
-        remember([&](learner::lesson_progress& entry) {
+      remember([&](learner::lesson_progress& entry) {
+        if (shown == stage::naming_fault) {
+          entry.fault_named = true;
+        } else {
           entry.prediction = chosen == 0 ? 0 : question.stored_as[chosen - 1];
-        });
-      }
+        }
+      });
     } else if (pressed == '\n' && shown != stage::working) {
       state_.now = shown == stage::reading_output && state_.asks_for_fault() ? stage::naming_fault
                                                                              : stage::working;
@@ -178,7 +185,7 @@ class loop {
 
   void press_in_lesson(int pressed) {
     const course::lesson& lesson = *state_.lesson;
-    if (pressed == 'h' && state_.now != stage::predicting) {
+    if (pressed == 'h' && state_.now != stage::predicting && state_.now != stage::naming_fault) {
       state_.now = stage::working;
       state_.hints = std::min(state_.hints + 1, lesson.hints.size());
       remember([&](learner::lesson_progress& entry) { entry.hints_seen = state_.hints; });
