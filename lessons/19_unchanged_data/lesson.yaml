@@ -20,7 +20,7 @@ question:
     - Converting and uploading only the rows that changed.
   answer: 3
   because: >
-    Pinning makes the upload a few times faster, and bytes are a quarter the size of floats. But only about
+    Pinning makes the upload several times faster, and bytes are a quarter the size of floats. But only about
     one row in 80 has changed, and the GPU already has the others.
 fault:
   text: What is the fault?

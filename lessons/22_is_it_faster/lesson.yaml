@@ -22,7 +22,7 @@ question:
     B always runs after A, when the GPU is warmer and slower. A median removes the odd slow run, but not a
     drift that all ten runs share.
 fault:
-  text: The first ten kernels are A, and the last ten are B. What is the fault?
+  text: All ten runs of A come first, and then all ten of B. What is the fault?
   choices:
     - The host does not wait for a kernel before it launches the next.
     - The slowest run decides each version's figure.

@@ -40,8 +40,11 @@ TEST_F(teaching, slides_stand_alone_and_a_lessons_text_stays_text) {
   EXPECT_THAT(ferry({"slides", "course"}).err, HasSubstr("holds other things"));
   EXPECT_THAT(base::read_file(home / "deck/16_copy_races.md"),
               testing::ContainsRegex("values are wrong.*Now all [0-9,]+ values are right"));
-  EXPECT_THAT(base::read_file(home / "deck/17_capstone.md"),
-              testing::ContainsRegex("# Your turn.*# The lines at fault"));
+  EXPECT_THAT(
+      base::read_file(home / "deck/17_capstone.md"),
+      testing::ContainsRegex("# Your turn.*<code>ferry explain</code>.*# The lines at fault"));
+  EXPECT_THAT(base::read_file(home / "deck/18_launch_bound.md"),
+              testing::ContainsRegex("does now.*Tracing makes cudaGraphLaunch"));
   const std::string in_blocks = base::read_file(home / "deck/22_is_it_faster.starter-1.svg");
   EXPECT_THAT(in_blocks, testing::ContainsRegex(">K?1<.*>K?2<")) << "the versions look different";
   EXPECT_THAT(in_blocks, Not(HasSubstr(">K<")));
@@ -116,6 +119,23 @@ TEST_F(teaching, a_range_of_lessons_is_in_the_courses_order_and_a_list_in_its_ow
   EXPECT_THAT(agenda("4-7,17-18"), testing::ContainsRegex("07 B.*04 P.*06 S.*18 L.*17 C"));
   EXPECT_THAT(agenda("6,3,4"), testing::ContainsRegex("06 S.*03 A.*04 P"));
   EXPECT_THAT(agenda("6,allocation-cost"), testing::ContainsRegex("06 S.*03 A"));
+}
+
+TEST_F(teaching, a_list_of_lessons_may_be_typed_loosely_or_else_its_form_is_shown) {
+  const auto preflight = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), {"preflight", "--recorded", "--lessons"});
+    return ferry(words);
+  };
+  using words = std::vector<std::string>;
+  const std::string agenda = preflight({"1,6-7"}).out;
+  ASSERT_THAT(flat(agenda), testing::ContainsRegex("01 U.*07 B.*06 S"));
+  for (const words& typed : {words{"1,6-7,"}, {"1, 6 - 7"}, {"1,6–7"}, {"1", "--lessons", "6-7"}})
+    EXPECT_EQ(preflight(typed).out, agenda) << typed[0];
+  for (const words& typed : {words{"1,", "3"}, {"1", "3"}, {"1 3"}, {"1;3"}, {"all"}, {","}}) {
+    const user::command_result refused = preflight(typed);
+    EXPECT_EQ(refused.status, 2) << typed[0];
+    EXPECT_THAT(refused.err, HasSubstr("1,3-5")) << typed[0];
+  }
 }
 
 TEST_F(teaching, a_handout_has_the_chosen_lessons_and_nothing_of_the_instructors) {

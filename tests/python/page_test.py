@@ -213,6 +213,12 @@ class ReportPage(unittest.TestCase):
         subprocess.run([os.environ["FERRY_PROGRAM"], "slides", decks, *options], check=True)
         return decks
 
+    def use_a_phone(self):
+        phone = {"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": True}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+        self.addCleanup(self.browser.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
+        self.browser.refresh()
+
     def test_a_slides_code_and_labels_are_large_and_a_phone_gets_one_page(self):
         decks = self.slides("--lessons", "17")
         sizes = "[...document.querySelectorAll('{}')]"
@@ -223,12 +229,17 @@ class ReportPage(unittest.TestCase):
         self.browser.get((decks / "17_capstone.html").as_uri())
         self.assertGreaterEqual(min(self.script(sizes.format(".code div"))), 18)
 
-        phone = {"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": True}
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
-        self.addCleanup(self.browser.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
-        self.browser.refresh()
+        self.use_a_phone()
         self.assertTrue(all(slide.is_displayed() for slide in self.all("section")))
         self.assertEqual(self.script("document.documentElement.scrollWidth"), 390)
+
+    def test_a_slides_table_fills_the_slide_and_fits_a_phone(self):
+        self.browser.get((self.slides("--lessons", "21") / "21_strided_copies.html").as_uri())
+        table = "document.querySelector('pre')"
+        size = self.script(f"parseFloat(getComputedStyle({table}.firstChild).fontSize)")
+        self.assertGreaterEqual(size, 18)  # as large as the code
+        self.use_a_phone()
+        self.assertEqual(self.script(f"{table}.scrollWidth - {table}.clientWidth"), 0)
 
     def test_each_slide_shows_alone_and_fits(self):
         decks = self.slides()

@@ -70,6 +70,10 @@ std::string complaint_about(const CLI::App& parser, const std::string& word) {
     for (const CLI::App* each : parser.get_subcommands({})) {
       if (!each->get_group().empty()) known.push_back(each->get_name());
     }
+  } else if (const CLI::Option* list = commands.front()->get_option_no_throw("--lessons");
+             list != nullptr && !list->empty()) {
+    return fmt::format("`{}` does not take \"{}\". Write --lessons with no spaces, such as 1,3-5.",
+                       commands.front()->get_name(), word);
   } else {
     return fmt::format("`{}` does not take \"{}\". See `{} {} --help`.",
                        commands.front()->get_name(), word, own_name(),

@@ -1,4 +1,6 @@
 // The part of the command table that is for teachers and authors.
+#include <fmt/ranges.h>
+
 #include "app/command_table.hpp"
 #include "app/commands.hpp"
 
@@ -6,7 +8,14 @@ namespace ferry::app {
 namespace {
 
 CLI::Option* add_lesson_list(CLI::App& command, std::string& lessons) {
-  return command.add_option("--lessons", lessons, "Such as 1,2 (default: all)")->type_name("LIST");
+  const auto join = [&lessons](const std::vector<std::string>& lists) {
+    lessons = fmt::format("{}", fmt::join(lists, ","));
+  };
+  return command
+      .add_option_function<std::vector<std::string>>("--lessons", join,
+                                                     "Such as 1,3-5 (default: all)")
+      ->allow_extra_args(false)
+      ->type_name("LIST");
 }
 
 void add_assignment_choice(CLI::App& command, assignment_choice& assignment) {

@@ -71,6 +71,8 @@ std::vector<hand_marked_part> read_hand_marked_parts(const course::yaml_map& top
   return parts;
 }
 
+constexpr const char* lesson_list_form = "A list looks like 1,3-5. Leave it out for all lessons.";
+
 }  // namespace
 
 double assigned_lesson::max_score() const {
@@ -88,6 +90,15 @@ double assignment::max_score() const {
   return rounded_points(sum);
 }
 
+std::vector<std::string> lesson_list_items(const std::string& list) {
+  const std::string plain = base::replaced(base::replaced(list, "–", "-"), " - ", "-");
+  std::vector<std::string> items;
+  for (const std::string_view item : base::split(plain, ',')) {
+    if (!base::trimmed(item).empty()) items.emplace_back(base::trimmed(item));
+  }
+  return items;
+}
+
 assignment assignment_of(const course::course& lessons, const std::string& list) {
   assignment assignment;
   if (list.empty()) {
@@ -97,18 +108,26 @@ assignment assignment_of(const course::course& lessons, const std::string& list)
     }
     return assignment;
   }
-  for (const std::string_view item : base::split(list, ',')) {
-    const std::string name(base::trimmed(item));
+  const auto lesson_named = [&](const std::string& name) {
+    try {
+      return &lessons.find(name);
+    } catch (const base::input_error& error) {
+      throw base::input_error(fmt::format("{} {}", error.what(), lesson_list_form));
+    }
+  };
+  for (const std::string& name : lesson_list_items(list)) {
     const std::size_t dash = name.find_first_not_of("0123456789-") == std::string::npos
                                  ? name.find('-')
                                  : std::string::npos;
-    const course::lesson* first = &lessons.find(name.substr(0, dash));
+    const course::lesson* first = lesson_named(name.substr(0, dash));
     const course::lesson* last =
-        dash == std::string::npos ? first : &lessons.find(name.substr(dash + 1));
+        dash == std::string::npos ? first : lesson_named(name.substr(dash + 1));
     if (last < first) throw base::input_error("the lessons " + name + " run backwards");
     for (const course::lesson* each = first; each <= last; ++each)
       add_once(assignment, at_usual_points(*each));
   }
+  if (assignment.lessons.empty())
+    throw base::input_error(fmt::format("\"{}\" names no lesson. {}", list, lesson_list_form));
   return assignment;
 }
 

@@ -42,6 +42,8 @@ struct assignment {
 
 // `list` is as --lessons takes it, and every lesson if it is empty. These throw input_error.
 assignment assignment_of(const course::course& lessons, const std::string& list);
+// The lessons and ranges that such a list names.
+std::vector<std::string> lesson_list_items(const std::string& list);
 // `ferry` is the folder that has drills/.
 assignment load_assignment(const course::course& lessons, const fs::path& ferry,
                            const fs::path& file);

@@ -19,7 +19,7 @@ namespace {
 constexpr const char* slides_mark = ".ferry-slides";
 
 // So that Markdown reads it as nothing but text.
-std::string literal(std::string_view text) {
+std::string escaped(std::string_view text) {
   std::string safe;
   for (const char letter : base::printable(text)) {
     if (std::string_view("\\`*_{}[]<>#!$&~^@|").find(letter) != std::string_view::npos)
@@ -27,6 +27,22 @@ std::string literal(std::string_view text) {
     safe += letter == '\n' ? ' ' : letter;
   }
   return safe;
+}
+
+// The same, but what stands between two backticks is set as code.
+std::string literal(std::string_view text) {
+  const std::vector<std::string_view> parts = base::split(text, '`');
+  if (parts.size() % 2 == 0) return escaped(text);
+  std::string safe;
+  for (std::size_t index = 0; index < parts.size(); ++index)
+    safe += index % 2 == 0 ? escaped(parts[index]) : "<code>" + escaped(parts[index]) + "</code>";
+  return safe;
+}
+
+bool launches_graph(const trace::timeline& timeline) {
+  return std::ranges::any_of(timeline.lanes, [](const trace::lane& lane) {
+    return std::ranges::count(lane.bars, "cudaGraphLaunch", &trace::bar::label) > 0;
+  });
 }
 
 std::string picture_name(const std::string& lesson, const char* label, int number) {
@@ -114,11 +130,15 @@ class deck {
                        literal(after->message));
   }
 
+  // slides.css makes the letters as large as the table's size allows.
   static std::string printed(const judge::verdict& run) {
+    const std::string table(base::last_lines(run.printed, 17));
+    const std::vector<std::string_view> rows = base::lines_of(table);
+    std::size_t columns = 1;
+    for (const std::string_view row : rows) columns = std::max(columns, row.size());
     return fmt::format(
-        "~~~~~~~~\n{}\n~~~~~~~~\n\n[{}]{{.origin}}",
-        base::replaced(std::string(base::last_lines(run.printed, 17)), "~~~~", "~ ~ ~ ~"),
-        literal(run.origin()));
+        "~~~~~~~~ {{style=\"--columns: {}; --rows: {}\"}}\n{}\n~~~~~~~~\n\n[{}]{{.origin}}",
+        columns, rows.size(), base::replaced(table, "~~~~", "~ ~ ~ ~"), literal(run.origin()));
   }
 
   void add_timelines(const std::string& heading, const judge::verdict& run, const char* label) {
@@ -130,10 +150,14 @@ class deck {
           timeline.marks.empty()
               ? ""
               : fmt::format("[Marked: {}.]{{.pitfall}}\\\n", literal(timeline.pitfall));
+      const char* caveat =
+          launches_graph(timeline)
+              ? "Tracing makes cudaGraphLaunch much slower than in a plain run.\\\n"
+              : "";
       add(run.timelines.size() > 1 ? fmt::format("{}: the {} job", heading, literal(timeline.step))
                                    : heading,
-          fmt::format("![{}]({})\n\n{}[The {}, {}]{{.origin}}",
-                      literal(report::describe_timeline(timeline)), picture, pitfall, label,
+          fmt::format("![{}]({})\n\n{}{}[The {}, {}]{{.origin}}",
+                      literal(report::describe_timeline(timeline)), picture, pitfall, caveat, label,
                       literal(run.origin())));
     }
   }

@@ -21,7 +21,7 @@ std::vector<const course::lesson*> listed_lessons(const command_context& context
        classroom::assignment_of(context.lessons, list).lessons)
     chosen.push_back(each.lesson);
   // Lessons named one by one are the instructor's own agenda. A range says nothing of the order.
-  if (chosen.size() <= base::split(list, ',').size()) return chosen;
+  if (chosen.size() <= classroom::lesson_list_items(list).size()) return chosen;
   std::vector<const course::lesson*> ordered = context.lessons.in_order();
   std::erase_if(ordered, [&](const auto* each) { return std::ranges::count(chosen, each) == 0; });
   return ordered;
