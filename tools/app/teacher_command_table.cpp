@@ -14,6 +14,8 @@ CLI::Option* add_lesson_list(CLI::App& command, std::string& lessons) {
   return command
       .add_option_function<std::vector<std::string>>("--lessons", join,
                                                      "Such as 1,3-5 (default: all)")
+      ->expected(1)
+      ->take_all()
       ->allow_extra_args(false)
       ->type_name("LIST");
 }
@@ -107,6 +109,8 @@ void command_table::add_grading_commands() {
       ->type_name("FILE");
   grade.add_option("--again", grading.again, "Measure this student again")
       ->type_name("ID")
+      ->expected(1)
+      ->take_all()
       ->allow_extra_args(false);
   grade.add_flag("--one-student", grading.one_student, "PATH holds one student's files");
   grade.add_flag("--new-rules", grading.new_rules,
