@@ -10,7 +10,7 @@ from torch import nn
 if len(sys.argv) != 2 or sys.argv[1] not in ("bad", "good"):
     sys.exit(f"usage: {sys.argv[0]} bad|good")
 BAD = sys.argv[1] == "bad"
-WORDS, WIDTH, BATCH, LENGTH, STEPS = 8192, 512, 96, 256, 30
+WORDS, WIDTH, BATCH, LENGTH, STEPS = 8192, 512, 40, 256, 30
 
 torch.manual_seed(0)
 torch.set_float32_matmul_precision("high")
