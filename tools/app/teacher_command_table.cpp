@@ -109,8 +109,6 @@ void command_table::add_grading_commands() {
       ->type_name("FILE");
   grade.add_option("--again", grading.again, "Measure this student again")
       ->type_name("ID")
-      ->expected(1)
-      ->take_all()
       ->allow_extra_args(false);
   grade.add_flag("--one-student", grading.one_student, "PATH holds one student's files");
   grade.add_flag("--new-rules", grading.new_rules,

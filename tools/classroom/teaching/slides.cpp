@@ -19,7 +19,7 @@ namespace {
 constexpr const char* slides_mark = ".ferry-slides";
 
 // So that Markdown reads it as nothing but text.
-std::string escaped(std::string_view text) {
+std::string markdown_escaped(std::string_view text) {
   std::string safe;
   for (const char letter : base::printable(text)) {
     if (std::string_view("\\`*_{}[]<>#!$&~^@|").find(letter) != std::string_view::npos)
@@ -32,10 +32,11 @@ std::string escaped(std::string_view text) {
 // The same, but what stands between two backticks is set as code.
 std::string literal(std::string_view text) {
   const std::vector<std::string_view> parts = base::split(text, '`');
-  if (parts.size() % 2 == 0) return escaped(text);
+  if (parts.size() % 2 == 0) return markdown_escaped(text);
   std::string safe;
   for (std::size_t index = 0; index < parts.size(); ++index)
-    safe += index % 2 == 0 ? escaped(parts[index]) : "<code>" + escaped(parts[index]) + "</code>";
+    safe += index % 2 == 0 ? markdown_escaped(parts[index])
+                           : "<code>" + markdown_escaped(parts[index]) + "</code>";
   return safe;
 }
 
