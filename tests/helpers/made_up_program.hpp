@@ -1,4 +1,4 @@
-// Writes the trace of a program with one thread, for unit tests of the analysis.
+// Writes the trace of a program with one thread of its own, for unit tests of the analysis.
 // Times are microseconds.
 #pragma once
 
@@ -66,6 +66,19 @@ class made_up_program {
     wait();
   }
 
+  // As JAX does it: the host waits at `line`, in no call, while a framework's thread copies. It is
+  // sampled `sampled_after` that thread's call, and during the wait only if that is long.
+  void read_value_in_another_thread(int line, std::int64_t sampled_after) {
+    const std::int64_t start = gpu_ + 30;
+    if (start - host_ > 200) sample((host_ + start) / 2, 3700, "step", line, line);
+    lines_ += fmt::format(
+        "call\t{0}000\t{1}000\t{2}\t2\tcuMemcpyDtoHAsync\n"
+        "download\t{1}000\t{3}000\t{2}\t8\t4\tpinned\n",
+        start, start + quick_call, ++calls_, start + quick_call + 2);
+    sample(start + quick_call + sampled_after, 3700, "step", line, line);
+    host_ = start + 250;
+  }
+
   // `memory` is "device" or "pinned".
   void allocate_and_free(const std::string& memory, std::int64_t length) {
     const bool pinned = memory == "pinned";
@@ -83,10 +96,7 @@ class made_up_program {
 
   // The host computes, and is sampled meanwhile at a line of `function`, called from step().
   void compute_at(std::int64_t length, const std::string& function, int line, int calling_line) {
-    sites_ += fmt::format("site\t{0}\tstep\tapp.py\t{1}\t\nsite\t{0}\t{2}\tapp.py\t{3}\t\n",
-                          ++sampled_stack_, calling_line, function, line);
-    lines_ += fmt::format("tracing\t{0}000\t{0}000\t1\t{1}\t{2}000\n", host_ + length / 2,
-                          sampled_stack_, length);
+    sample(host_ + length / 2, length, function, line, calling_line);
     compute(length);
   }
 
@@ -120,6 +130,14 @@ class made_up_program {
     lines_ += fmt::format("call\t{}000\t{}000\t{}\t1\t{}\n", host_, end, ++calls_, name);
     if (stack_ > 0) lines_ += fmt::format("from\t{0}\t{1}\t{2}000\t{2}000\n", calls_, stack_, end);
     host_ = end + 1;
+  }
+
+  void sample(std::int64_t time, std::int64_t stands_for, const std::string& function, int line,
+              int calling_line) {
+    sites_ += fmt::format("site\t{0}\tstep\tapp.py\t{1}\t\nsite\t{0}\t{2}\tapp.py\t{3}\t\n",
+                          ++sampled_stack_, calling_line, function, line);
+    lines_ +=
+        fmt::format("tracing\t{0}000\t{0}000\t1\t{1}\t{2}000\n", time, sampled_stack_, stands_for);
   }
 
   void queue(const char* kind, std::int64_t length, const std::string& rest) {

@@ -49,6 +49,24 @@ TEST(loop_findings, samples_name_the_line_in_the_loop_and_then_those_where_the_t
   EXPECT_THAT(unsampled.findings.at(0).message, HasSubstr("just before the calls below"));
 }
 
+TEST(loop_findings, a_wait_outside_cuda_has_its_line_however_short_it_is) {
+  constexpr int warm_up_line = 21;
+  constexpr int reading_line = 25;
+  const auto lines_named = [](std::int64_t first_kernel, std::int64_t kernel, int sampled_after) {
+    const explain::explanation report = loop_of(500, [&](made_up_program& program, int step) {
+      program.launch("step()", step == 0 ? first_kernel : kernel);
+      program.read_value_in_another_thread(step == 0 ? warm_up_line : reading_line, sampled_after);
+    });
+    EXPECT_THAT(ids_in(report), ElementsAre("sync-in-loop"));
+    std::vector<std::int64_t> lines;
+    for (const trace::code_site& site : report.findings.at(0).sites) lines.push_back(site.line);
+    return lines;
+  };
+  EXPECT_THAT(lines_named(100, 100, 40), ElementsAre(reading_line)) << "no wait is sampled";
+  EXPECT_THAT(lines_named(180, 100, 40), ElementsAre(reading_line)) << "only the warm-up's is";
+  EXPECT_THAT(lines_named(300, 300, 200), ElementsAre(reading_line)) << "a slow host";
+}
+
 TEST(loop_findings, a_frameworks_short_pauses_all_over_a_step_do_not_starve_the_gpu) {
   const explain::explanation report = loop_of(40, [](made_up_program& program, int) {
     for (int place = 0; place < 12; ++place) {

@@ -164,6 +164,17 @@ std::vector<trace::interval> times_around(const std::vector<const trace::api_cal
   return trace::merged(std::move(times));
 }
 
+// When the host is at the line to blame. A wait for a framework's thread may be too short to be
+// sampled. But that thread's call brings a sample at once, before the waiting thread has woken.
+std::vector<trace::interval> times_at_fault(const trace::finding& finding) {
+  if (!finding.happens_between_calls) return times_around(finding.calls);
+  std::vector<trace::interval> times = finding.places;
+  if (finding.id != "sync-in-loop") return times;
+  constexpr std::int64_t still_asleep_ns = 100'000;
+  for (trace::interval& wait : times) wait.end += still_asleep_ns;
+  return trace::merged(std::move(times));
+}
+
 // A framework keeps its memory unless it is told not to, so the line that frees is the cause.
 std::vector<const trace::api_call*> causes_among(const trace::finding& finding, framework used) {
   std::vector<const trace::api_call*> frees = finding.calls;
@@ -195,8 +206,7 @@ explained_finding located(const trace::finding& finding, const trace::trace& tra
                            .is_in_framework = used != framework::none};
   if (!finding.happens_between_calls && begins_with_own_line(result.sites)) return result;
 
-  const std::vector<trace::code_site> sampled = sites_of_samples(
-      trace, finding.happens_between_calls ? finding.places : times_around(finding.calls));
+  const std::vector<trace::code_site> sampled = sites_of_samples(trace, times_at_fault(finding));
   if (begins_with_own_line(sampled) ||
       (finding.happens_between_calls && !sampled.empty() && !begins_with_own_line(result.sites))) {
     result.sites = sampled;
