@@ -66,16 +66,16 @@ class made_up_program {
     wait();
   }
 
-  // As JAX does it: the host waits at `line`, in no call, while a framework's thread copies. It is
-  // sampled `sampled_after` that thread's call, and during the wait only if that is long.
+  // As JAX does it: the host waits at `line` of a helper, in no call, while a framework's thread
+  // copies. It is sampled `sampled_after` that thread's call, and during the wait if that is long.
   void read_value_in_another_thread(int line, std::int64_t sampled_after) {
     const std::int64_t start = gpu_ + 30;
-    if (start - host_ > 200) sample((host_ + start) / 2, 3700, "step", line, line);
+    if (start - host_ > 200) sample((host_ + start) / 2, 3700, "helper", line, 1);
     lines_ += fmt::format(
         "call\t{0}000\t{1}000\t{2}\t2\tcuMemcpyDtoHAsync\n"
         "download\t{1}000\t{3}000\t{2}\t8\t4\tpinned\n",
         start, start + quick_call, ++calls_, start + quick_call + 2);
-    sample(start + quick_call + sampled_after, 3700, "step", line, line);
+    sample(start + quick_call + sampled_after, 3700, "helper", line, 1);
     host_ = start + 250;
   }
 

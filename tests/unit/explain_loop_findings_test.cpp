@@ -49,11 +49,12 @@ TEST(loop_findings, samples_name_the_line_in_the_loop_and_then_those_where_the_t
   EXPECT_THAT(unsampled.findings.at(0).message, HasSubstr("just before the calls below"));
 }
 
-TEST(loop_findings, a_wait_outside_cuda_has_its_line_however_short_it_is) {
+TEST(loop_findings, a_wait_outside_cuda_has_its_innermost_line_however_short_it_is) {
   constexpr int warm_up_line = 21;
   constexpr int reading_line = 25;
   const auto lines_named = [](std::int64_t first_kernel, std::int64_t kernel, int sampled_after) {
     const explain::explanation report = loop_of(500, [&](made_up_program& program, int step) {
+      program.go_to("app.py", 2);
       program.launch("step()", step == 0 ? first_kernel : kernel);
       program.read_value_in_another_thread(step == 0 ? warm_up_line : reading_line, sampled_after);
     });

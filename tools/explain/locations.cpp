@@ -123,10 +123,11 @@ std::vector<trace::code_site> sites_of_calls(const trace::trace& trace, const ca
   return sites;
 }
 
-// First the line through which the time passes, in the function that also drives the GPU. Then the
-// lines where it is spent.
+// The lines where the time is spent. With `driver_first`, they come after the line through which it
+// passes in the function that also drives the GPU.
 std::vector<trace::code_site> sites_of_samples(const trace::trace& trace,
-                                               const std::vector<trace::interval>& times) {
+                                               const std::vector<trace::interval>& times,
+                                               bool driver_first) {
   std::set<std::pair<std::string, std::string>> drivers;
   for (const auto& [call, stack] : trace.stack_of_call) {
     const auto frames = trace.sites.find(stack);
@@ -147,7 +148,8 @@ std::vector<trace::code_site> sites_of_samples(const trace::trace& trace,
     innermost[*first] += time_ns;
   }
   if (driving.empty()) return {};
-  std::vector<trace::code_site> sites{trace::greatest(driving)->first};
+  std::vector<trace::code_site> sites;
+  if (driver_first) sites.push_back(trace::greatest(driving)->first);
   const std::int64_t least_ns = trace::greatest(innermost)->second / 20;
   std::erase_if(innermost, [&](const auto& each) { return each.second < least_ns; });
   add_costliest(std::move(innermost), sites);
@@ -206,7 +208,8 @@ explained_finding located(const trace::finding& finding, const trace::trace& tra
                            .is_in_framework = used != framework::none};
   if (!finding.happens_between_calls && begins_with_own_line(result.sites)) return result;
 
-  const std::vector<trace::code_site> sampled = sites_of_samples(trace, times_at_fault(finding));
+  const std::vector<trace::code_site> sampled =
+      sites_of_samples(trace, times_at_fault(finding), finding.id == "gpu-starved");
   if (begins_with_own_line(sampled) ||
       (finding.happens_between_calls && !sampled.empty() && !begins_with_own_line(result.sites))) {
     result.sites = sampled;
